@@ -1,0 +1,197 @@
+//! The library's errors. Each names its cause and none holds a secret.
+
+use core::fmt;
+
+use crate::Scheme;
+
+/// The result of a Lanner operation.
+pub type Result<T, E = Error> = core::result::Result<T, E>;
+
+/// Why an operation failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The signature is malformed, or is not this key's signature of this message.
+    InvalidSignature(SignatureFault),
+    /// The bytes are not a public key of the scheme.
+    InvalidPublicKey(KeyFault),
+    /// The bytes are not a private key of the scheme.
+    InvalidPrivateKey(KeyFault),
+    /// A seed has this length instead of 32 bytes.
+    SeedLength(usize),
+    /// The name is not that of a [`Scheme`].
+    UnknownScheme,
+    /// The scheme has no such signature form.
+    UnsupportedForm(Scheme),
+    /// The signature is valid in its own form but does not fit the one asked for.
+    DoesNotFit,
+    /// The number of uses is outside 1 to 8, or is not 1 for a scheme without tokens.
+    InvalidUses(Scheme),
+    /// The presignature or token has no use left.
+    Exhausted,
+    /// The presignature or token was made by another process, before a fork.
+    Forked,
+    /// The random source reported a failure.
+    Randomness,
+    /// Far more attempts failed than chance allows, which points to faulty hardware.
+    TooManyAttempts,
+    /// The name is not that of a back end.
+    UnknownBackend,
+    /// This processor or build lacks the named back end.
+    UnavailableBackend(&'static str),
+    /// The operating system refused to start a thread.
+    Threads,
+}
+
+/// What is wrong with a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum KeyFault {
+    /// The length is wrong.
+    Length {
+        /// The scheme's length in bytes.
+        expected: usize,
+        /// The length given.
+        found: usize,
+    },
+    /// A header byte is wrong.
+    Header {
+        /// The scheme's byte.
+        expected: u8,
+        /// The byte given.
+        found: u8,
+    },
+    /// The number of uses of an online key is outside 1 to 8.
+    Uses(u8),
+    /// A coefficient is outside its range.
+    Coefficient,
+    /// f has no inverse modulo q.
+    NotInvertible,
+    /// No short G satisfies fG - gF = q.
+    NtruEquation,
+    /// The basis is too long or too skewed for the scheme's sampler.
+    Quality,
+}
+
+/// Why a signature was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SignatureFault {
+    /// The scheme has no signature of this length.
+    Length(usize),
+    /// A header byte is wrong.
+    Header {
+        /// The scheme's byte.
+        expected: u8,
+        /// The byte given.
+        found: u8,
+    },
+    /// The coefficients end early, are out of range or include a minus zero.
+    Encoding,
+    /// The bits after the last coefficient are not the padding of any form.
+    Padding,
+    /// The signature is not in the form that the caller insists on.
+    Form,
+    /// The signature is well formed, but not for this key and message.
+    Mismatch,
+    /// The few-time key of an online signature is not certified by this key.
+    Certificate,
+}
+
+impl From<SignatureFault> for Error {
+    fn from(fault: SignatureFault) -> Self {
+        Self::InvalidSignature(fault)
+    }
+}
+
+impl core::error::Error for Error {}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::InvalidSignature(fault) => write!(f, "invalid signature: {fault}"),
+            Self::InvalidPublicKey(fault) => write!(f, "invalid public key: {fault}"),
+            Self::InvalidPrivateKey(fault) => write!(f, "invalid private key: {fault}"),
+            Self::SeedLength(found) => write!(f, "a seed has 32 bytes, not {found}"),
+            Self::UnknownScheme => {
+                f.write_str("unknown scheme; the schemes are")?;
+                let mut separators = [" "].into_iter().chain(core::iter::repeat(", "));
+                (Scheme::ALL.iter().zip(&mut separators))
+                    .try_for_each(|(scheme, separator)| write!(f, "{separator}{scheme}"))
+            }
+            Self::UnsupportedForm(scheme) => {
+                write!(f, "{scheme} has no such signature form for this operation")
+            }
+            Self::DoesNotFit => f.write_str("the signature is too long for the form asked for"),
+            Self::InvalidUses(scheme) if scheme.key_prefix_len() == 0 => {
+                write!(f, "{scheme} has no tokens, so it takes no number of uses")
+            }
+            Self::InvalidUses(scheme) => write!(f, "a token of {scheme} has 1 to 8 uses"),
+            Self::Exhausted => f.write_str("the presignature or token is used up"),
+            Self::Forked => f.write_str(
+                "the presignature or token was made before this process forked; make a new one",
+            ),
+            Self::Randomness => f.write_str("the random source failed"),
+            Self::TooManyAttempts => {
+                f.write_str("far more attempts failed than chance allows; suspect the hardware")
+            }
+            Self::UnknownBackend => f.write_str(
+                "unknown back end; LANNER_BACKEND takes portable, emulated, avx2, avx512 or neon",
+            ),
+            Self::UnavailableBackend(name) => {
+                write!(f, "this processor cannot run the {name} back end")
+            }
+            Self::Threads => f.write_str("the operating system refused to start a thread"),
+        }
+    }
+}
+
+impl fmt::Display for KeyFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Length { expected, found } => {
+                write!(f, "it has {found} bytes, not {expected}")?;
+                if found == expected - 1 {
+                    f.write_str(" (it may lack its header byte, as Bouncy Castle's raw keys do)")?;
+                }
+                Ok(())
+            }
+            Self::Header { expected, found } => wrong_header(f, expected, found),
+            Self::Uses(found) => write!(f, "its tokens would have {found} uses, not 1 to 8"),
+            Self::Coefficient => f.write_str("a coefficient is out of range"),
+            Self::NotInvertible => f.write_str("f has no inverse modulo q"),
+            Self::NtruEquation => f.write_str("f, g and F do not satisfy the NTRU equation"),
+            Self::Quality => f.write_str(
+                "the basis is outside the sampler's range; it may be another scheme's key",
+            ),
+        }
+    }
+}
+
+impl fmt::Display for SignatureFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Length(found) => write!(f, "the scheme has no signature of {found} bytes"),
+            Self::Header { expected, found } => {
+                wrong_header(f, expected, found)?;
+                match (expected, found) {
+                    (0x39, 0x3a) => f.write_str(" (it is of degree 1024, the key of degree 512)"),
+                    (0x3a, 0x39) => f.write_str(" (it is of degree 512, the key of degree 1024)"),
+                    (0x39, 0x59) | (0x3a, 0x5a) => {
+                        f.write_str(" (convert a constant-time signature to another form first)")
+                    }
+                    _ => Ok(()),
+                }
+            }
+            Self::Encoding => f.write_str("its coefficients are cut short or wrongly encoded"),
+            Self::Padding => f.write_str("it has stray bits or bytes at its end"),
+            Self::Form => f.write_str("it is not in the required form"),
+            Self::Mismatch => f.write_str("it does not match this key and message"),
+            Self::Certificate => f.write_str("its few-time key is not certified by this key"),
+        }
+    }
+}
+
+fn wrong_header(f: &mut fmt::Formatter<'_>, expected: u8, found: u8) -> fmt::Result {
+    write!(f, "a header byte is {found:#04x}, not {expected:#04x}")
+}
