@@ -21,6 +21,10 @@ pub enum Error {
     SeedLength(usize),
     /// The name is not that of a [`Scheme`].
     UnknownScheme,
+    /// The name is not that of a [`Form`](crate::Form).
+    UnknownForm,
+    /// The operation is for online schemes only.
+    NotOnline(Scheme),
     /// The scheme has no such signature form.
     UnsupportedForm(Scheme),
     /// The signature is valid in its own form but does not fit the one asked for.
@@ -61,10 +65,19 @@ pub enum KeyFault {
         /// The byte given.
         found: u8,
     },
+    /// The key is of another scheme.
+    Scheme {
+        /// The scheme asked for.
+        expected: Scheme,
+        /// The key's scheme.
+        found: Scheme,
+    },
     /// The number of uses of an online key is outside 1 to 8.
     Uses(u8),
     /// A coefficient is outside its range.
     Coefficient,
+    /// A stored public key is not that of the private key beside it.
+    Mismatch,
     /// f has no inverse modulo q.
     NotInvertible,
     /// No short G satisfies fG - gF = q.
@@ -119,6 +132,12 @@ impl fmt::Display for Error {
                 (Scheme::ALL.iter().zip(&mut separators))
                     .try_for_each(|(scheme, separator)| write!(f, "{separator}{scheme}"))
             }
+            Self::UnknownForm => {
+                f.write_str("unknown form; the forms are compressed, padded and constant-time")
+            }
+            Self::NotOnline(scheme) => {
+                write!(f, "{scheme} has no tokens; only the online schemes do")
+            }
             Self::UnsupportedForm(scheme) => {
                 write!(f, "{scheme} has no such signature form for this operation")
             }
@@ -157,8 +176,10 @@ impl fmt::Display for KeyFault {
                 Ok(())
             }
             Self::Header { expected, found } => wrong_header(f, expected, found),
+            Self::Scheme { expected, found } => write!(f, "it is a {found} key, not {expected}"),
             Self::Uses(found) => write!(f, "its tokens would have {found} uses, not 1 to 8"),
             Self::Coefficient => f.write_str("a coefficient is out of range"),
+            Self::Mismatch => f.write_str("the public key stored with it is another key's"),
             Self::NotInvertible => f.write_str("f has no inverse modulo q"),
             Self::NtruEquation => f.write_str("f, g and F do not satisfy the NTRU equation"),
             Self::Quality => f.write_str(

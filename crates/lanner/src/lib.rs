@@ -1,15 +1,68 @@
 //! Compact post-quantum signatures: Falcon, SOLMAE and online/offline Falcon.
+//!
+//! ```
+//! use lanner::{Scheme, SigningKey};
+//!
+//! let key = SigningKey::generate(Scheme::Falcon512)?;
+//! let signature = key.sign(b"release 1.4")?;
+//! key.verifying_key().verify(b"release 1.4", &signature)?;
+//!
+//! // Or straight from the encoded key.
+//! let public = key.verifying_key().as_bytes();
+//! lanner::verify(Scheme::Falcon512, public, b"release 1.4", &signature)?;
+//! # Ok::<(), lanner::Error>(())
+//! ```
+//!
+//! [`SigningKey`] and [`VerifyingKey`] carry their [`Scheme`] at run time. The modules
+//! [`falcon512`], [`falcon1024`], [`solmae512`] and [`solmae1024`] fix it in the type and implement
+//! the traits of the [`signature`] crate.
+//!
+//! Verification needs no feature and no allocator. `alloc` adds keys and signing with the caller's
+//! random source, `std` the operating system's, and `rayon` threads for [`batch`].
 
 #![no_std]
 #![deny(unsafe_code)]
+// Verification alone uses only part of the shared layers.
+#![cfg_attr(not(feature = "alloc"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod api;
+mod arch;
+#[cfg(feature = "alloc")]
+pub mod batch;
+mod encoding;
 mod error;
+#[cfg(feature = "alloc")]
+mod falcon;
+#[cfg(feature = "alloc")]
+mod few_time;
+#[cfg(feature = "alloc")]
+mod math;
+#[cfg(feature = "alloc")]
+mod ntru;
+mod random;
+mod ring;
 mod scheme;
+#[cfg(feature = "alloc")]
+mod signing;
+#[cfg(feature = "alloc")]
+mod solmae;
+mod verification;
 
+#[cfg(feature = "std")]
+pub use api::signing_key::sign;
+#[cfg(feature = "alloc")]
+pub use api::{forms, online, signer::Signer, signing_key::SigningKey};
+pub use api::{
+    typed::{self, falcon512, falcon1024, solmae512, solmae1024},
+    verifying_key::{Verifier, VerifyingKey, verify, verify_as},
+};
+pub use arch::{Backend, backend, set_backend};
 pub use error::{Error, KeyFault, Result, SignatureFault};
-pub use scheme::{Family, Scheme};
+pub use rand_core;
+pub use scheme::{Family, Form, KeySpec, Scheme};
+pub use signature;

@@ -42,6 +42,52 @@ pub enum Family {
 /// Online keys and signatures start with a profile byte and the number of uses of a token.
 pub(crate) const ONLINE_PREFIX_LEN: usize = 2;
 
+/// The most uses of a token.
+pub(crate) const MAX_USES: u8 = 8;
+
+/// An encoding of a signature. Anyone can convert between forms: see [`forms`](crate::forms).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Form {
+    /// As short as possible. Falcon only.
+    Compressed,
+    /// The compressed form, with zeros up to [`Scheme::signature_len`].
+    Padded,
+    /// Twelve bits for each coefficient. Falcon only; convert it before verifying.
+    ConstantTime,
+}
+
+impl Form {
+    /// Every form.
+    pub const ALL: [Self; 3] = [Self::Compressed, Self::Padded, Self::ConstantTime];
+
+    /// The name that every interface uses.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Compressed => "compressed",
+            Self::Padded => "padded",
+            Self::ConstantTime => "constant-time",
+        }
+    }
+}
+
+impl fmt::Display for Form {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Form {
+    type Err = Error;
+
+    /// Parses [`Form::name`] in any letter case.
+    fn from_str(name: &str) -> Result<Self, Error> {
+        Self::ALL
+            .into_iter()
+            .find(|form| form.name().eq_ignore_ascii_case(name))
+            .ok_or(Error::UnknownForm)
+    }
+}
+
 impl Scheme {
     /// Every scheme, the default first.
     pub const ALL: [Self; 7] = [
@@ -116,12 +162,57 @@ impl Scheme {
         }
     }
 
+    /// This scheme with tokens of `uses` uses each. Security falls with every use.
+    ///
+    /// # Errors
+    /// Unless `uses` is 1, or at most 8 for an online scheme.
+    pub fn with_uses(self, uses: impl TryInto<u8>) -> Result<KeySpec, Error> {
+        let most = if self.family() == Family::Online { MAX_USES } else { 1 };
+        match uses.try_into() {
+            Ok(uses) if (1..=most).contains(&uses) => Ok(KeySpec { scheme: self, uses }),
+            _ => Err(Error::InvalidUses(self)),
+        }
+    }
+
+    /// The form in which signatures are written unless another is asked for.
+    pub const fn default_form(self) -> Form {
+        match self.family() {
+            Family::Falcon => Form::Compressed,
+            Family::Solmae | Family::Online => Form::Padded,
+        }
+    }
+
+    /// The byte that names an online scheme in its keys and signatures.
+    pub(crate) const fn profile(self) -> u8 {
+        match self {
+            Self::OnlineFalcon512 => 1,
+            Self::OnlineFalcon1024 => 2,
+            Self::OnlineFalcon512Roundoff => 3,
+            _ => 0,
+        }
+    }
+
     /// Bytes of a raw key that come before the Falcon layout.
     pub(crate) const fn key_prefix_len(self) -> usize {
         match self.family() {
             Family::Online => ONLINE_PREFIX_LEN,
             Family::Falcon | Family::Solmae => 0,
         }
+    }
+}
+
+/// What to make a key for: a scheme and, for an online scheme, the uses of each token.
+///
+/// A [`Scheme`] converts into one with a single use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct KeySpec {
+    pub(crate) scheme: Scheme,
+    pub(crate) uses: u8,
+}
+
+impl From<Scheme> for KeySpec {
+    fn from(scheme: Scheme) -> Self {
+        Self { scheme, uses: 1 }
     }
 }
 

@@ -1,0 +1,155 @@
+//! A stock of presignatures or tokens that a background thread keeps full.
+
+use std::{
+    fmt,
+    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
+    thread::{self, JoinHandle},
+    vec::Vec,
+};
+
+use crate::{Error, Form, Result, Signer, SigningKey, api::signer::check_form, arch::Process};
+
+/// Presignatures or tokens for many threads to sign with.
+///
+/// A background thread fills the pool, and fills it again whenever half has gone. When it is
+/// empty, signing does the work on the spot. So does a forked child, which never touches the
+/// parent's stock and has no background thread: make a new pool there.
+pub struct Pool {
+    shared: Arc<Shared>,
+    origin: Process,
+    filler: Option<JoinHandle<()>>,
+}
+
+struct Shared {
+    key: SigningKey,
+    capacity: usize,
+    stock: Mutex<Stock>,
+    wake_filler: Condvar,
+}
+
+struct Stock {
+    /// A token's uses lie together, so its signatures follow each other.
+    ready: std::collections::VecDeque<Signer>,
+    is_filling: bool,
+    is_closed: bool,
+}
+
+impl Shared {
+    fn stock(&self) -> MutexGuard<'_, Stock> {
+        // No update of the stock can be left half done.
+        self.stock.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn keep_full(&self) {
+        loop {
+            let idle = |stock: &mut Stock| !stock.is_filling && !stock.is_closed;
+            let stock = self.wake_filler.wait_while(self.stock(), idle);
+            if stock.unwrap_or_else(PoisonError::into_inner).is_closed {
+                return;
+            }
+            let fresh = self.key.presign();
+            let mut stock = self.stock();
+            // After a failure, signers drain the stock and then meet the error themselves.
+            stock.is_filling = fresh.is_ok_and(|fresh| {
+                stock.ready.extend(fresh.uses);
+                stock.ready.len() < self.capacity
+            });
+        }
+    }
+}
+
+impl Pool {
+    /// Starts preparing `capacity` signatures (at least one), rounded up to whole tokens.
+    ///
+    /// # Errors
+    /// [`Error::Threads`].
+    pub fn new(key: &SigningKey, capacity: usize) -> Result<Self> {
+        let stock = Stock { ready: Default::default(), is_filling: true, is_closed: false };
+        let shared = Arc::new(Shared {
+            key: key.clone(),
+            capacity,
+            stock: Mutex::new(stock),
+            wake_filler: Condvar::new(),
+        });
+        let filler = Arc::clone(&shared);
+        let filler =
+            thread::Builder::new().name("lanner-pool".into()).spawn(move || filler.keep_full());
+        Ok(Self {
+            shared,
+            origin: Process::current(),
+            filler: Some(filler.map_err(|_| Error::Threads)?),
+        })
+    }
+
+    /// The stock, unless this is a forked child: there the lock may be held for ever.
+    fn stock(&self) -> Option<MutexGuard<'_, Stock>> {
+        (self.origin == Process::current()).then(|| self.shared.stock())
+    }
+
+    /// The key that the pool signs for.
+    pub fn key(&self) -> &SigningKey {
+        &self.shared.key
+    }
+
+    /// How many signatures are prepared now.
+    pub fn ready(&self) -> usize {
+        self.stock().map_or(0, |stock| stock.ready.len())
+    }
+
+    /// Signs a message.
+    ///
+    /// # Errors
+    /// [`Error::Randomness`].
+    pub fn sign(&self, message: &[u8]) -> Result<Vec<u8>> {
+        self.signer()?.chain(message).finish()
+    }
+
+    /// [`Self::sign`], in a given form.
+    ///
+    /// # Errors
+    /// [`Error::Randomness`] or [`Error::UnsupportedForm`].
+    pub fn sign_as(&self, form: Form, message: &[u8]) -> Result<Vec<u8>> {
+        check_form(self.key().scheme(), form)?;
+        self.signer()?.chain(message).finish_as(form)
+    }
+
+    /// Starts signing a message that arrives in pieces.
+    ///
+    /// # Errors
+    /// [`Error::Randomness`].
+    pub fn signer(&self) -> Result<Signer> {
+        let prepared = self.stock().and_then(|mut stock| {
+            let prepared = stock.ready.pop_front();
+            // Waking a thread takes a system call, so it is not done for every signature.
+            if !stock.is_filling && stock.ready.len() <= self.shared.capacity / 2 {
+                stock.is_filling = true;
+                self.shared.wake_filler.notify_one();
+            }
+            prepared
+        });
+        prepared.map_or_else(|| self.key().signer(), Ok)
+    }
+}
+
+impl Drop for Pool {
+    /// Waits for the background thread, so that the stock is wiped on return.
+    fn drop(&mut self) {
+        let filler = self.filler.take();
+        match self.stock() {
+            Some(mut stock) => stock.is_closed = true,
+            // The thread does not exist in a forked child, so its handle must not be used.
+            None => return core::mem::forget(filler),
+        }
+        self.shared.wake_filler.notify_one();
+        drop(filler.map(JoinHandle::join));
+    }
+}
+
+impl fmt::Debug for Pool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pool")
+            .field("scheme", &self.key().scheme())
+            .field("ready", &self.ready())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,223 @@
+//! Private keys.
+
+use alloc::{sync::Arc, vec::Vec};
+use core::fmt;
+
+#[cfg(feature = "std")]
+use getrandom::SysRng;
+use rand_core::TryCryptoRng;
+
+#[cfg(feature = "std")]
+use crate::Form;
+use crate::{
+    Error, Family, KeySpec, Result, Scheme, Signer, VerifyingKey,
+    arch::{Engine, Simd, dispatch},
+    encoding::keys::encode_public,
+    few_time::stored_key,
+    ntru::Workspace,
+    online::Presignature,
+    signing::{PrivateKey, hedge},
+    verification::check_prefix,
+};
+
+/// Signs one message with a raw private key. To sign several, keep a [`SigningKey`].
+///
+/// # Errors
+/// As [`SigningKey::from_bytes`] and [`SigningKey::sign`].
+#[cfg(feature = "std")]
+pub fn sign(scheme: Scheme, private_key: &[u8], message: &[u8]) -> Result<Vec<u8>> {
+    SigningKey::from_bytes(scheme, private_key)?.sign(message)
+}
+
+/// A private key, checked in full and prepared for signing many messages.
+///
+/// Clones share one copy of the secret, which is wiped when the last is dropped.
+#[derive(Clone)]
+pub struct SigningKey {
+    pub(crate) private: Arc<PrivateKey>,
+    public: Arc<VerifyingKey>,
+}
+
+impl SigningKey {
+    /// Makes a key from the operating system's randomness.
+    ///
+    /// # Errors
+    /// [`Error::Randomness`].
+    #[cfg(feature = "std")]
+    pub fn generate(spec: impl Into<KeySpec>) -> Result<Self> {
+        Self::generate_with_rng(spec, &mut SysRng)
+    }
+
+    /// Makes a key from 32 bytes of the caller's randomness.
+    ///
+    /// # Errors
+    /// [`Error::Randomness`].
+    pub fn generate_with_rng(
+        spec: impl Into<KeySpec>,
+        rng: &mut (impl TryCryptoRng + ?Sized),
+    ) -> Result<Self> {
+        Self::derive(spec.into(), &*hedge::draw::<32>(rng)?)
+    }
+
+    /// Derives a key from a 32-byte seed by `lanner-keygen-v1`: the same key on every platform and
+    /// in every release, and unrelated keys for different schemes. Other libraries derive others.
+    ///
+    /// # Errors
+    /// [`Error::SeedLength`].
+    pub fn from_seed(spec: impl Into<KeySpec>, seed: &[u8]) -> Result<Self> {
+        Self::derive(spec.into(), seed.try_into().map_err(|_| Error::SeedLength(seed.len()))?)
+    }
+
+    fn derive(spec: KeySpec, seed: &[u8; 32]) -> Result<Self> {
+        let prefix = &[spec.scheme.profile(), spec.uses][..spec.scheme.key_prefix_len()];
+        dispatch!(Engine::active()?, |simd| {
+            let seed = || hedge::key_seed(simd, spec, seed);
+            PrivateKey::search(simd, spec.scheme, seed, |key, work| {
+                Self::load(simd, spec.scheme, prefix, key, work).ok()
+            })
+        })
+    }
+
+    /// Reads a raw private key, and checks the NTRU equation and the sampler's range.
+    ///
+    /// # Errors
+    /// [`Error::InvalidPrivateKey`].
+    pub fn from_bytes(scheme: Scheme, bytes: &[u8]) -> Result<Self> {
+        let (prefix, key) = check_prefix(scheme, bytes, scheme.private_key_len())
+            .map_err(Error::InvalidPrivateKey)?;
+        dispatch!(Engine::active()?, |simd| {
+            Workspace::with(scheme.degree(), |work| Self::load(simd, scheme, prefix, key, work))
+        })
+    }
+
+    fn load<S: Simd>(
+        simd: S,
+        scheme: Scheme,
+        prefix: &[u8],
+        key: &[u8],
+        work: &mut Workspace,
+    ) -> Result<Self> {
+        let private =
+            PrivateKey::load(simd, scheme, prefix, key, work).map_err(Error::InvalidPrivateKey)?;
+        let public = &mut bytemuck::cast_slice_mut(work.spectra)[..scheme.public_key_len()];
+        public[..prefix.len()].copy_from_slice(prefix);
+        encode_public(&work.point[..scheme.degree()], &mut public[prefix.len()..]);
+        Ok(Self { public: shared_public_key(simd, scheme, public)?, private: Arc::new(private) })
+    }
+
+    /// The key's scheme.
+    pub fn scheme(&self) -> Scheme {
+        self.private.scheme
+    }
+
+    /// The uses of each token, for an online scheme; otherwise 1.
+    pub fn uses(&self) -> u8 {
+        self.public.uses()
+    }
+
+    /// The raw private key. Wipe any copy of it.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.private.encoded
+    }
+
+    /// The public key.
+    pub fn verifying_key(&self) -> &VerifyingKey {
+        &self.public
+    }
+
+    /// Signs a message, in the scheme's [default form](Scheme::default_form).
+    ///
+    /// The key of an online scheme never signs a message itself: it makes and certifies a few-time
+    /// key, which signs with Falcon's full sampler.
+    ///
+    /// # Errors
+    /// [`Error::Randomness`].
+    #[cfg(feature = "std")]
+    pub fn sign(&self, message: &[u8]) -> Result<Vec<u8>> {
+        self.sign_with_rng(&mut SysRng, message)
+    }
+
+    /// [`Self::sign`], in a given form.
+    ///
+    /// # Errors
+    /// [`Error::Randomness`] or [`Error::UnsupportedForm`].
+    #[cfg(feature = "std")]
+    pub fn sign_as(&self, form: Form, message: &[u8]) -> Result<Vec<u8>> {
+        self.signer()?.chain(message).finish_as(form)
+    }
+
+    /// [`Self::sign`], with 40 bytes of the caller's randomness. A source that repeats does not
+    /// endanger the key.
+    ///
+    /// # Errors
+    /// [`Error::Randomness`].
+    pub fn sign_with_rng(
+        &self,
+        rng: &mut (impl TryCryptoRng + ?Sized),
+        message: &[u8],
+    ) -> Result<Vec<u8>> {
+        self.signer_with_rng(rng)?.chain(message).finish()
+    }
+
+    /// Starts signing a message that arrives in pieces.
+    ///
+    /// # Errors
+    /// [`Error::Randomness`].
+    #[cfg(feature = "std")]
+    pub fn signer(&self) -> Result<Signer> {
+        self.signer_with_rng(&mut SysRng)
+    }
+
+    /// [`Self::signer`], with the caller's randomness.
+    ///
+    /// # Errors
+    /// [`Error::Randomness`].
+    pub fn signer_with_rng(&self, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Signer> {
+        self.signer_from(hedge::draw(rng)?)
+    }
+
+    pub(crate) fn signer_from(&self, randomness: hedge::Randomness) -> Result<Signer> {
+        let key = match self.scheme().family() {
+            Family::Online => Arc::new(dispatch!(Engine::active()?, |simd| stored_key(
+                simd,
+                &self.private,
+                &randomness
+            ))?),
+            Family::Falcon | Family::Solmae => Arc::clone(&self.private),
+        };
+        Signer::fresh(key, randomness)
+    }
+
+    /// Does the work of signing that needs no message: a presignature for Falcon and SOLMAE, a
+    /// token for an online scheme.
+    ///
+    /// # Errors
+    /// [`Error::Randomness`].
+    #[cfg(feature = "std")]
+    pub fn presign(&self) -> Result<Presignature> {
+        self.presign_with_rng(&mut SysRng)
+    }
+
+    /// [`Self::presign`], with the caller's randomness. Unlike signing, this needs a source that
+    /// never repeats, in another process or after a restart either.
+    ///
+    /// # Errors
+    /// [`Error::Randomness`].
+    pub fn presign_with_rng(&self, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Presignature> {
+        Presignature::new(self, &hedge::draw(rng)?)
+    }
+}
+
+/// Out of line, so that the key's 4 KiB are not in the frame beneath which the tree is built.
+#[inline(never)]
+fn shared_public_key<S: Simd>(simd: S, scheme: Scheme, bytes: &[u8]) -> Result<Arc<VerifyingKey>> {
+    VerifyingKey::load(simd, scheme, bytes).map(Arc::new)
+}
+
+impl fmt::Debug for SigningKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SigningKey").field("scheme", &self.scheme()).finish_non_exhaustive()
+    }
+}
+
+impl zeroize::ZeroizeOnDrop for SigningKey {}

@@ -1,0 +1,246 @@
+//! The AVX2 back end: each vector is a pair of registers.
+
+use core::{arch::x86_64::*, num::Wrapping};
+
+use bytemuck::cast;
+
+use super::{
+    Aligned, Real, Short, Simd,
+    simd::{declassify_trials, first_64},
+    wide::Wide,
+};
+
+/// Proof that the processor has AVX2 and the bit-manipulation instructions.
+#[derive(Clone, Copy)]
+pub(crate) struct Avx2(());
+
+impl Avx2 {
+    #[inline]
+    pub(super) fn detect() -> Option<Self> {
+        cpufeatures::new!(present, "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
+        present::get().then_some(Self(()))
+    }
+}
+
+register! {
+    F64(__m256d) of f64, splat _mm256_set1_pd;
+    Add add _mm256_add_pd, Sub sub _mm256_sub_pd, Mul mul _mm256_mul_pd,
+}
+register! {
+    U64(__m256i) of u64, splat _mm256_set1_epi64x;
+    Add add _mm256_add_epi64, Sub sub _mm256_sub_epi64, Mul mul mullo_epi64,
+    BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256,
+}
+register! {
+    U32(__m256i) of u32, splat _mm256_set1_epi32;
+    Add add _mm256_add_epi32, Sub sub _mm256_sub_epi32, Mul mul _mm256_mullo_epi32,
+    BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256,
+}
+register! {
+    I16(__m256i) of i16, splat _mm256_set1_epi16;
+    Add add _mm256_add_epi16, Sub sub _mm256_sub_epi16, Mul mul _mm256_mullo_epi16,
+    BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256,
+}
+
+x86_integer! {
+    U64, shl _mm256_sll_epi64, shr _mm256_srl_epi64, and_not _mm256_andnot_si256,
+    rotate |v, bits| v << bits | v >> (64 - bits),
+    less_than |a, b| _mm256_cmpgt_epi64(b, a),
+}
+x86_integer! {
+    U32, shl _mm256_sll_epi32, shr _mm256_srl_epi32, and_not _mm256_andnot_si256,
+    rotate |v, bits| v << bits | v >> (32 - bits),
+    less_than |a, b| _mm256_cmpgt_epi32(b, a),
+}
+x86_integer! {
+    I16, shl _mm256_sll_epi16, shr _mm256_sra_epi16, and_not _mm256_andnot_si256,
+    rotate |v, bits| v << bits | v.shr_unsigned(16 - bits),
+    less_than |a, b| _mm256_cmpgt_epi16(b, a),
+}
+
+/// The low halves of 64-bit products, from three 32-bit ones.
+#[inline(always)]
+unsafe fn mullo_epi64(a: __m256i, b: __m256i) -> __m256i {
+    // SAFETY: the caller has AVX2.
+    unsafe {
+        let cross = _mm256_add_epi64(
+            _mm256_mul_epu32(_mm256_srli_epi64::<32>(a), b),
+            _mm256_mul_epu32(a, _mm256_srli_epi64::<32>(b)),
+        );
+        _mm256_add_epi64(_mm256_mul_epu32(a, b), _mm256_slli_epi64::<32>(cross))
+    }
+}
+
+impl Short for I16 {
+    intrinsic! {
+        fn mul_high(self, other: Self) -> Self { Self(_mm256_mulhi_epi16(self.0, other.0)) }
+        fn mul_round(self, other: Self) -> Self { Self(_mm256_mulhrs_epi16(self.0, other.0)) }
+        fn shr_unsigned(self, bits: usize) -> Self {
+            Self(_mm256_srl_epi16(self.0, _mm_cvtsi32_si128(bits as i32)))
+        }
+        fn power_of_two(self) -> Self {
+            // The low byte looks up k, the high byte k xor 8, in a table that is zero from 8 on.
+            let table = cast([0x8040_2010_0804_0201u64, 0, 0x8040_2010_0804_0201, 0]);
+            let both = _mm256_or_si256(self.0, _mm256_slli_epi16::<8>(self.0));
+            Self(_mm256_shuffle_epi8(table, _mm256_xor_si256(both, _mm256_set1_epi16(0x800))))
+        }
+    }
+}
+
+pub(super) const ROUND_DOWN: i32 = _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC;
+
+impl Real for F64 {
+    type Bits = U64;
+
+    intrinsic! { fn floor(self) -> Self { Self(_mm256_round_pd::<ROUND_DOWN>(self.0)) } }
+}
+
+/// [`Simd::exchange`] within one register, on runs of `bytes` bytes.
+#[inline(always)]
+unsafe fn exchange_bytes(a: __m256i, b: __m256i, bytes: usize) -> (__m256i, __m256i) {
+    // SAFETY: the caller has AVX2.
+    unsafe {
+        match bytes {
+            16 => {
+                (_mm256_permute2x128_si256::<0x20>(a, b), _mm256_permute2x128_si256::<0x31>(a, b))
+            }
+            8 => (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)),
+            4 => (
+                _mm256_blend_epi32::<0xaa>(a, _mm256_slli_epi64::<32>(b)),
+                _mm256_blend_epi32::<0xaa>(_mm256_srli_epi64::<32>(a), b),
+            ),
+            _ => (
+                _mm256_blend_epi16::<0xaa>(a, _mm256_slli_epi32::<16>(b)),
+                _mm256_blend_epi16::<0xaa>(_mm256_srli_epi32::<16>(a), b),
+            ),
+        }
+    }
+}
+
+/// [`Simd::exchange`] on pairs of registers, on runs of `bytes` bytes.
+#[inline(always)]
+unsafe fn exchange_pairs<V: bytemuck::Pod>(a: V, b: V, bytes: usize) -> (V, V) {
+    let ([a0, a1], [b0, b1]): ([__m256i; 2], [__m256i; 2]) = (cast(a), cast(b));
+    if bytes == 32 {
+        return (cast([a0, b0]), cast([a1, b1]));
+    }
+    // SAFETY: the caller has AVX2.
+    let (low, high) = unsafe { (exchange_bytes(a0, b0, bytes), exchange_bytes(a1, b1, bytes)) };
+    (cast([low.0, high.0]), cast([low.1, high.1]))
+}
+
+/// For each 8-bit mask, the byte shuffle that packs the 16-bit lanes that it selects.
+static PACK_LANES: Aligned<[[[u8; 2]; 8]; 256]> = {
+    let mut table = [[[0; 2]; 8]; 256];
+    let mut mask = 0;
+    while mask < 256 {
+        let (mut rest, mut count) = (mask as u8, 0);
+        while rest != 0 {
+            let lane = rest.trailing_zeros() as u8;
+            table[mask][count] = [2 * lane, 2 * lane + 1];
+            (rest, count) = (rest & (rest - 1), count + 1);
+        }
+        mask += 1;
+    }
+    Aligned(table)
+};
+
+type Shorts = Wide<I16, 2>;
+
+impl Simd for Avx2 {
+    type F64 = Wide<F64, 2>;
+    type U64 = Wide<U64, 2>;
+    type U32 = Wide<U32, 2>;
+    type I16 = Shorts;
+    type Real = f64;
+    type Quad = F64;
+    type KeccakWord = Wrapping<u64>;
+    type KeccakLanes = U64;
+
+    #[inline(always)]
+    fn run<T>(self, body: impl FnOnce() -> T) -> T {
+        #[inline(never)]
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn with_avx2<T>(body: impl FnOnce() -> T) -> T {
+            body()
+        }
+        // SAFETY: `self` exists, so `detect` found each of these features.
+        unsafe { with_avx2(body) }
+    }
+
+    intrinsic! {
+        fn transpose(rows: [Self::U64; 8]) -> [Self::U64; 8] {
+            let mut rows = rows;
+            for span in [1, 2, 4] {
+                for pair in 0..4 {
+                    let i = pair / span * 2 * span + pair % span;
+                    (rows[i], rows[i + span]) = exchange_pairs(rows[i], rows[i + span], 8 * span);
+                }
+            }
+            rows
+        }
+
+        fn exchange(a: Shorts, b: Shorts, span: usize) -> (Shorts, Shorts) {
+            exchange_pairs(a, b, 2 * span)
+        }
+
+        fn reverse(vector: Shorts) -> Shorts {
+            let indices: [[u8; 2]; 16] =
+                core::array::from_fn(|lane| [0, 1].map(|byte| 14 - 2 * (lane as u8 % 8) + byte));
+            let mut reversed = Wide([vector.0[1], vector.0[0]]);
+            for half in &mut reversed.0 {
+                half.0 = _mm256_permute4x64_epi64::<0x4e>(_mm256_shuffle_epi8(half.0, cast(indices)));
+            }
+            reversed
+        }
+
+        fn gather_words(bytes: &[u8], stride: usize, offsets: [u8; 8]) -> Shorts {
+            let mut spare = [0; 64];
+            let bytes = first_64(bytes, &mut spare);
+            let indices = cast([offsets.map(|at| [at + 1, at]); 2]);
+            let group = |g: usize| bytemuck::pod_read_unaligned(&bytes[g * stride..][..16]);
+            Wide([
+                I16(_mm256_shuffle_epi8(_mm256_setr_m128i(group(0), group(1)), indices)),
+                I16(_mm256_shuffle_epi8(_mm256_setr_m128i(group(2), group(3)), indices)),
+            ])
+        }
+
+        fn compress(vector: Shorts, keep: Shorts, out: &mut [i16; 32]) -> usize {
+            // Packing interleaves the halves of its operands.
+            let [m0, m2, m1, m3] =
+                _mm256_movemask_epi8(_mm256_packs_epi16(keep.0[0].0, keep.0[1].0)).to_le_bytes();
+            let mut count = 0;
+            for (group, mask) in cast::<_, [__m128i; 4]>(vector).into_iter().zip([m0, m1, m2, m3]) {
+                let packed = _mm_shuffle_epi8(group, cast(PACK_LANES.0[usize::from(mask)]));
+                out[count..][..8].copy_from_slice(&cast::<_, [i16; 8]>(packed));
+                count += mask.count_ones() as usize;
+            }
+            count
+        }
+
+        fn square_pairs(vector: Shorts) -> Self::U32 {
+            let [I16(low), I16(high)] = vector.0;
+            Wide([U32(_mm256_madd_epi16(low, low)), U32(_mm256_madd_epi16(high, high))])
+        }
+
+        fn widen(integers: &[i16; 8]) -> Self::F64 {
+            let [low, high]: [__m128i; 2] = cast(_mm256_cvtepi16_epi32(cast(*integers)));
+            Wide([F64(_mm256_cvtepi32_pd(low)), F64(_mm256_cvtepi32_pd(high))])
+        }
+
+        fn sign_bits(vector: Self::F64) -> u8 {
+            (_mm256_movemask_pd(vector.0[0].0) | _mm256_movemask_pd(vector.0[1].0) << 4) as u8
+        }
+
+        fn first_below(a: F64, b: F64, values: F64) -> (usize, f64) {
+            let below = _mm256_cmp_pd::<_CMP_LT_OQ>(a.0, b.0);
+            let index = (_mm256_movemask_pd(below) | 16).trailing_zeros() as usize;
+            // Choose within each half, then between the halves.
+            let firsts = _mm256_blendv_pd(_mm256_permute_pd::<0b0101>(values.0), values.0, below);
+            let in_half = _mm256_or_pd(below, _mm256_permute_pd::<0b0101>(below));
+            let [low, high]: [__m128d; 2] = cast(firsts);
+            let first = _mm_blendv_pd(high, low, _mm256_castpd256_pd128(in_half));
+            (declassify_trials(index), _mm_cvtsd_f64(first))
+        }
+    }
+}

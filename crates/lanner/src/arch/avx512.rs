@@ -1,0 +1,208 @@
+//! The AVX-512 back end, for Ice Lake, Zen 4 and later.
+
+use core::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::{Bits, Real, Short, Simd, avx2, simd::declassify_trials};
+
+/// Proof that the processor has AVX-512 with VBMI2 and IFMA.
+#[derive(Clone, Copy)]
+pub(crate) struct Avx512(());
+
+impl Avx512 {
+    #[inline]
+    pub(super) fn detect() -> Option<Self> {
+        cpufeatures::new!(
+            present,
+            "avx512f",
+            "avx512bw",
+            "avx512dq",
+            "avx512vl",
+            "avx512vbmi",
+            "avx512vbmi2",
+            "avx512ifma",
+            "fma"
+        );
+        (avx2::Avx2::detect().is_some() && present::get()).then_some(Self(()))
+    }
+}
+
+register! {
+    F64(__m512d) of f64, splat _mm512_set1_pd;
+    Add add _mm512_add_pd, Sub sub _mm512_sub_pd, Mul mul _mm512_mul_pd,
+}
+register! {
+    U64(__m512i) of u64, splat _mm512_set1_epi64;
+    Add add _mm512_add_epi64, Sub sub _mm512_sub_epi64, Mul mul _mm512_mullo_epi64,
+    BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512,
+}
+register! {
+    U32(__m512i) of u32, splat _mm512_set1_epi32;
+    Add add _mm512_add_epi32, Sub sub _mm512_sub_epi32, Mul mul _mm512_mullo_epi32,
+    BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512,
+}
+register! {
+    I16(__m512i) of i16, splat _mm512_set1_epi16;
+    Add add _mm512_add_epi16, Sub sub _mm512_sub_epi16, Mul mul _mm512_mullo_epi16,
+    BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512,
+}
+// 32 registers hold a whole Keccak state, and the narrowest have the most execution ports.
+register! {
+    U64x2(__m128i) of u64, splat _mm_set1_epi64x;
+    BitAnd bitand _mm_and_si128, BitOr bitor _mm_or_si128, BitXor bitxor _mm_xor_si128,
+}
+
+x86_integer! {
+    U64, shl _mm512_sll_epi64, shr _mm512_srl_epi64, and_not _mm512_andnot_si512,
+    rotate |v, bits| v << bits | v >> (64 - bits),
+    less_than |a, b| _mm512_movm_epi64(_mm512_cmplt_epi64_mask(a, b)),
+}
+x86_integer! {
+    U32, shl _mm512_sll_epi32, shr _mm512_srl_epi32, and_not _mm512_andnot_si512,
+    rotate |v, bits| v << bits | v >> (32 - bits),
+    less_than |a, b| _mm512_movm_epi32(_mm512_cmplt_epi32_mask(a, b)),
+}
+x86_integer! {
+    I16, shl _mm512_sll_epi16, shr _mm512_sra_epi16, and_not _mm512_andnot_si512,
+    rotate |v, bits| v << bits | v.shr_unsigned(16 - bits),
+    less_than |a, b| _mm512_movm_epi16(_mm512_cmplt_epi16_mask(a, b)),
+}
+
+impl Bits for U64x2 {
+    intrinsic! {
+        fn and_not(self, other: Self) -> Self { Self(_mm_andnot_si128(other.0, self.0)) }
+        fn rotate_left(self, bits: usize) -> Self {
+            Self(_mm_rolv_epi64(self.0, _mm_set1_epi64x(bits as i64)))
+        }
+    }
+}
+
+impl Short for I16 {
+    intrinsic! {
+        fn mul_high(self, other: Self) -> Self { Self(_mm512_mulhi_epi16(self.0, other.0)) }
+        fn mul_round(self, other: Self) -> Self { Self(_mm512_mulhrs_epi16(self.0, other.0)) }
+        fn shr_unsigned(self, bits: usize) -> Self {
+            Self(_mm512_srl_epi16(self.0, _mm_cvtsi32_si128(bits as i32)))
+        }
+        fn power_of_two(self) -> Self { Self(_mm512_sllv_epi16(_mm512_set1_epi16(1), self.0)) }
+    }
+}
+
+impl Real for F64 {
+    type Bits = U64;
+
+    intrinsic! {
+        fn floor(self) -> Self { Self(_mm512_roundscale_pd::<{ avx2::ROUND_DOWN }>(self.0)) }
+    }
+}
+
+/// [`Simd::exchange`] on runs of `bytes` bytes.
+#[inline(always)]
+unsafe fn exchange_bytes(a: __m512i, b: __m512i, bytes: usize) -> (__m512i, __m512i) {
+    // SAFETY: the caller has AVX-512.
+    unsafe {
+        match bytes {
+            32 => (_mm512_shuffle_i64x2::<0x44>(a, b), _mm512_shuffle_i64x2::<0xee>(a, b)),
+            16 => (
+                _mm512_permutex2var_epi64(a, _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13), b),
+                _mm512_permutex2var_epi64(a, _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15), b),
+            ),
+            8 => (_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b)),
+            4 => (
+                _mm512_mask_shuffle_epi32::<0xa0>(a, 0xaaaa, b),
+                _mm512_mask_shuffle_epi32::<0xf5>(b, 0x5555, a),
+            ),
+            _ => (
+                _mm512_shldi_epi32::<16>(b, _mm512_slli_epi32::<16>(a)),
+                _mm512_shrdi_epi32::<16>(a, _mm512_srli_epi32::<16>(b)),
+            ),
+        }
+    }
+}
+
+impl Simd for Avx512 {
+    type F64 = F64;
+    type U64 = U64;
+    type U32 = U32;
+    type I16 = I16;
+    type Real = f64;
+    type Quad = avx2::F64;
+    type KeccakWord = U64x2;
+    type KeccakLanes = U64;
+
+    #[inline(always)]
+    fn run<T>(self, body: impl FnOnce() -> T) -> T {
+        #[inline(never)]
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq")]
+        #[target_feature(enable = "avx512vl,avx512vbmi,avx512vbmi2,avx512ifma")]
+        fn with_avx512<T>(body: impl FnOnce() -> T) -> T {
+            body()
+        }
+        // SAFETY: `self` exists, so `detect` found each of these features.
+        unsafe { with_avx512(body) }
+    }
+
+    #[inline(always)]
+    fn gather_words(bytes: &[u8], stride: usize, offsets: [u8; 8]) -> I16 {
+        let mut indices = [[0; 2]; 32];
+        for (lane, index) in indices.iter_mut().enumerate() {
+            let at = (lane / 8 * stride) as u8 + offsets[lane % 8];
+            *index = [at + 1, at];
+        }
+        // SAFETY: the processor has AVX-512, as in `intrinsic!`. The mask covers only bytes of the
+        // slice, and a masked load neither reads nor faults on the others.
+        unsafe {
+            let present = _bzhi_u64(u64::MAX, bytes.len().min(64) as u32);
+            let bytes = _mm512_maskz_loadu_epi8(present, bytes.as_ptr().cast());
+            I16(_mm512_permutexvar_epi8(cast(indices), bytes))
+        }
+    }
+
+    intrinsic! {
+        fn transpose(rows: [U64; 8]) -> [U64; 8] {
+            let mut rows = rows;
+            for span in [1, 2, 4] {
+                for pair in 0..4 {
+                    let i = pair / span * 2 * span + pair % span;
+                    (rows[i].0, rows[i + span].0) =
+                        exchange_bytes(rows[i].0, rows[i + span].0, 8 * span);
+                }
+            }
+            rows
+        }
+
+        fn exchange(a: I16, b: I16, span: usize) -> (I16, I16) {
+            let (a, b) = exchange_bytes(a.0, b.0, 2 * span);
+            (I16(a), I16(b))
+        }
+
+        fn reverse(vector: I16) -> I16 {
+            let indices: [i16; 32] = core::array::from_fn(|lane| 31 - lane as i16);
+            I16(_mm512_permutexvar_epi16(cast(indices), vector.0))
+        }
+
+        fn compress(vector: I16, keep: I16, out: &mut [i16; 32]) -> usize {
+            let keep = _mm512_movepi16_mask(keep.0);
+            *out = cast(_mm512_mask_compress_epi16(vector.0, keep, vector.0));
+            keep.count_ones() as usize
+        }
+
+        fn square_pairs(vector: I16) -> U32 { U32(_mm512_madd_epi16(vector.0, vector.0)) }
+
+        fn widen(integers: &[i16; 8]) -> F64 {
+            F64(_mm512_cvtepi32_pd(_mm256_cvtepi16_epi32(cast(*integers))))
+        }
+
+        fn narrow(integers: U64) -> [i16; 8] { cast(_mm512_cvtepi64_epi16(integers.0)) }
+
+        fn sign_bits(vector: F64) -> u8 { _mm512_movepi64_mask(cast(vector)) }
+
+        fn first_below(a: avx2::F64, b: avx2::F64, values: avx2::F64) -> (usize, f64) {
+            let below = _mm256_cmp_pd_mask::<_CMP_LT_OQ>(cast(a), cast(b));
+            let first = _mm256_mask_compress_pd(cast(values), below, cast(values));
+            let index = (u32::from(below) | 16).trailing_zeros() as usize;
+            (declassify_trials(index), _mm256_cvtsd_f64(first))
+        }
+    }
+}

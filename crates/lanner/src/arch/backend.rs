@@ -1,0 +1,159 @@
+//! Choosing a back end at run time.
+
+use core::{
+    fmt,
+    marker::PhantomData,
+    str::FromStr,
+    sync::atomic::{AtomicU8, Ordering::Relaxed},
+};
+
+use super::portable::Portable;
+#[cfg(target_arch = "x86_64")]
+use super::{avx2::Avx2, avx512::Avx512};
+use crate::{Error, Result};
+
+/// An implementation of Lanner's vector operations. All give the same keys, signatures and
+/// verdicts; they differ in speed alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// x86-64 with AVX-512 F, BW, DQ, VL, VBMI, VBMI2 and IFMA: Ice Lake, Zen 4 and later.
+    Avx512,
+    /// x86-64 with AVX2 and BMI2.
+    Avx2,
+    /// 64-bit Arm.
+    Neon,
+    /// Plain Rust, for any processor.
+    Portable,
+}
+
+/// The index in [`Backend::ALL`] of the back end in use; out of range until one is chosen.
+static ACTIVE: AtomicU8 = AtomicU8::new(u8::MAX);
+
+impl Backend {
+    /// Every back end, the most preferred first.
+    pub const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
+
+    /// The name that `LANNER_BACKEND` takes.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Avx512 => "avx512",
+            Self::Avx2 => "avx2",
+            Self::Neon => "neon",
+            Self::Portable => "portable",
+        }
+    }
+
+    /// The back ends that this processor can run, the most preferred first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(|backend| backend.engine().is_ok())
+    }
+
+    #[inline]
+    pub(crate) fn engine(self) -> Result<Engine> {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => Avx512::detect().map(Engine::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => Avx2::detect().map(Engine::Avx2),
+            Self::Portable => Some(Engine::Portable(Portable(PhantomData))),
+            _ => None,
+        }
+        .ok_or(Error::UnavailableBackend(self.name()))
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Backend {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        Self::ALL
+            .into_iter()
+            .find(|backend| backend.name().eq_ignore_ascii_case(name))
+            .ok_or(Error::UnknownBackend)
+    }
+}
+
+/// The back end in use: the one that `LANNER_BACKEND` names, or else the widest available.
+///
+/// # Errors
+/// If `LANNER_BACKEND` names no back end, or one that this processor lacks. Every other operation
+/// then fails in the same way.
+#[inline]
+pub fn backend() -> Result<Backend> {
+    match Backend::ALL.get(usize::from(ACTIVE.load(Relaxed))) {
+        Some(&backend) => Ok(backend),
+        None => choose_backend(),
+    }
+}
+
+#[cold]
+fn choose_backend() -> Result<Backend> {
+    let chosen = Backend::available().next().unwrap_or(Backend::Portable);
+    #[cfg(feature = "std")]
+    let chosen = match std::env::var_os("LANNER_BACKEND") {
+        Some(name) if !name.is_empty() => name.to_string_lossy().parse()?,
+        _ => chosen,
+    };
+    set_backend(chosen).map(|()| chosen)
+}
+
+/// Switches the whole process to a back end, for benchmarks and tests. Existing keys stay valid.
+///
+/// # Errors
+/// If this processor lacks it.
+pub fn set_backend(backend: Backend) -> Result<()> {
+    backend.engine()?;
+    ACTIVE.store(backend as u8, Relaxed);
+    Ok(())
+}
+
+/// A back end that this processor is known to have.
+#[derive(Clone, Copy)]
+pub(crate) enum Engine {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    Portable(Portable<f64>),
+}
+
+impl Engine {
+    #[inline]
+    pub fn active() -> Result<Self> {
+        backend()?.engine()
+    }
+}
+
+/// Evaluates `body` with `simd` bound to the [`Simd`](super::Simd) value of an [`Engine`].
+macro_rules! dispatch {
+    ($engine:expr, |$simd:ident| $body:expr) => {
+        match $engine {
+            #[cfg(target_arch = "x86_64")]
+            $crate::arch::Engine::Avx512($simd) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::arch::Engine::Avx2($simd) => $body,
+            $crate::arch::Engine::Portable($simd) => $body,
+        }
+    };
+}
+pub(crate) use dispatch;
+
+/// Evaluates `body` once for each back end that this processor has.
+#[cfg(test)]
+macro_rules! on_every_backend {
+    (|$simd:ident| $body:expr) => {
+        for backend in $crate::Backend::available() {
+            std::println!("back end: {backend}");
+            $crate::arch::dispatch!(backend.engine().unwrap(), |$simd| $body);
+        }
+    };
+}
+#[cfg(test)]
+pub(crate) use on_every_backend;

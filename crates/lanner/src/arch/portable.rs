@@ -1,0 +1,99 @@
+//! The portable back end: arrays of scalars, which the compiler vectorises where it can.
+
+use core::{marker::PhantomData, num::Wrapping};
+
+use super::{Bits, Integer, Real, Short, Simd, Vector, wide::Wide};
+
+/// Plain Rust, with `R` for binary64 arithmetic.
+#[derive(Clone, Copy)]
+pub(crate) struct Portable<R>(pub(super) PhantomData<fn() -> R>);
+
+impl<R: Real<Bits = Wrapping<u64>>> Simd for Portable<R> {
+    type F64 = Wide<R, 8>;
+    type U64 = Wide<Wrapping<u64>, 8>;
+    type U32 = Wide<Wrapping<u32>, 16>;
+    type I16 = Wide<Wrapping<i16>, 32>;
+    type Real = R;
+    type Quad = Wide<R, 4>;
+    type KeccakWord = Wrapping<u64>;
+    type KeccakLanes = Wrapping<u64>;
+
+    #[inline(never)]
+    fn run<T>(self, body: impl FnOnce() -> T) -> T {
+        body()
+    }
+}
+
+macro_rules! scalar_integer {
+    ($($lane:ty, $signed:ty, $difference:ty;)*) => {$(
+        impl Vector for Wrapping<$lane> {
+            type Lane = $lane;
+
+            #[inline(always)]
+            fn splat(lane: $lane) -> Self {
+                Self(lane)
+            }
+        }
+
+        impl Bits for Wrapping<$lane> {
+            #[inline(always)]
+            fn and_not(self, other: Self) -> Self {
+                self & !other
+            }
+
+            #[inline(always)]
+            fn rotate_left(self, bits: usize) -> Self {
+                Self(self.0.rotate_left(bits as u32))
+            }
+        }
+
+        impl Integer for Wrapping<$lane> {
+            #[inline(always)]
+            fn less_than(self, other: Self) -> Self {
+                let [a, b] = [self.0, other.0].map(|lane| <$difference>::from(lane as $signed));
+                Self((a.wrapping_sub(b) >> (<$difference>::BITS - 1)) as $lane)
+            }
+        }
+    )*};
+}
+
+scalar_integer! {
+    u64, i64, i64;
+    u32, i32, i32;
+    i16, i16, i32;
+}
+
+impl Short for Wrapping<i16> {
+    #[inline(always)]
+    fn mul_high(self, other: Self) -> Self {
+        Self(((i32::from(self.0) * i32::from(other.0)) >> 16) as i16)
+    }
+
+    #[inline(always)]
+    fn mul_round(self, other: Self) -> Self {
+        Self(((i32::from(self.0) * i32::from(other.0) + (1 << 14)) >> 15) as i16)
+    }
+
+    #[inline(always)]
+    fn shr_unsigned(self, bits: usize) -> Self {
+        Self((self.0 as u16 >> bits) as i16)
+    }
+
+    #[inline(always)]
+    fn power_of_two(self) -> Self {
+        Self(1) << self.0 as usize
+    }
+}
+
+impl Vector for f64 {
+    type Lane = f64;
+
+    #[inline(always)]
+    fn splat(lane: f64) -> Self {
+        lane
+    }
+}
+
+impl Real for f64 {
+    type Bits = Wrapping<u64>;
+}

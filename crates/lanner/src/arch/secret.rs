@@ -1,0 +1,122 @@
+//! Keeping secrets: wiping them, and marking where something derived from one is released.
+
+use core::ops::{Deref, DerefMut};
+
+use bytemuck::Zeroable;
+use zeroize::optimization_barrier;
+
+/// Marks a value derived from a secret as public, for the given reason.
+#[inline(always)]
+pub(crate) fn declassify<T: Copy>(value: T, reason: &'static str) -> T {
+    let mut value = [value];
+    declassify_slice(&mut value, reason);
+    value[0]
+}
+
+/// [`declassify`] for values in memory.
+#[inline(always)]
+pub(crate) fn declassify_slice<T: Copy>(_values: &mut [T], _reason: &'static str) {}
+
+/// Overwrites values with zeros at the speed of `memset`, in a way that the compiler must keep.
+#[inline]
+fn wipe<T: Zeroable>(values: &mut [T]) {
+    bytemuck::fill_zeroes(values);
+    optimization_barrier(values);
+}
+
+/// Runs `work`, then overwrites the `BYTES` of stack below the caller, where the compiler may have
+/// left copies of secrets that no destructor sees.
+#[inline(always)]
+pub(crate) fn scrub_stack_after<const BYTES: usize, T>(work: impl FnOnce() -> T) -> T {
+    #[inline(never)]
+    fn in_own_frame<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+    #[inline(never)]
+    fn scrub<const BYTES: usize>() {
+        // Named, or it would be promoted to a static.
+        let zeros = [0u8; BYTES];
+        optimization_barrier(&zeros);
+    }
+    let result = in_own_frame(work);
+    scrub::<BYTES>();
+    result
+}
+
+/// A value that is wiped when dropped. Moving it leaves a copy, so fill it where it stays.
+pub(crate) struct Secret<T: Zeroable>(T);
+
+impl<T: Zeroable> Secret<T> {
+    #[inline(always)]
+    pub fn zeroed() -> Self {
+        Self(T::zeroed())
+    }
+}
+
+impl<T: Zeroable> Drop for Secret<T> {
+    #[inline]
+    fn drop(&mut self) {
+        wipe(core::slice::from_mut(&mut self.0));
+    }
+}
+
+impl<T: Zeroable> Deref for Secret<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T: Zeroable> DerefMut for Secret<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.0
+    }
+}
+
+/// A slice on the heap that is wiped when dropped.
+#[cfg(feature = "alloc")]
+pub(crate) struct SecretBuffer<T: Zeroable>(alloc::boxed::Box<[T]>);
+
+#[cfg(feature = "alloc")]
+impl<T: Zeroable> SecretBuffer<T> {
+    pub fn zeroed(len: usize) -> Self {
+        Self(bytemuck::zeroed_slice_box(len))
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl SecretBuffer<u8> {
+    /// A copy of the parts, one after the other.
+    pub fn joined(parts: &[&[u8]]) -> Self {
+        // `concat` allocates once, at the exact size.
+        Self(parts.concat().into())
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T: Zeroable> Drop for SecretBuffer<T> {
+    fn drop(&mut self) {
+        wipe(&mut self.0);
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T: Zeroable> Deref for SecretBuffer<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T: Zeroable> DerefMut for SecretBuffer<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
+}

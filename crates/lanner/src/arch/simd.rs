@@ -1,0 +1,182 @@
+//! What a back end provides: its vector types, and the operations that cross lanes.
+//!
+//! The default body of each operation is its definition, and is what the portable back end runs.
+
+use bytemuck::Zeroable;
+
+use super::{Bits, Integer, Real, Short, Vector, declassify};
+
+/// A back end. Its type can be named only through a value, and a value exists only on a processor
+/// that has its instructions; that is what makes its vector types safe to use.
+pub(crate) trait Simd: Copy + Send + Sync + 'static {
+    /// 8 lanes.
+    type F64: Real<Bits = Self::U64>;
+    /// 8 lanes.
+    type U64: Integer<Lane = u64>;
+    /// 16 lanes.
+    type U32: Integer<Lane = u32>;
+    /// 32 lanes.
+    type I16: Short;
+    /// One binary64 value.
+    type Real: Real;
+    /// Four binary64 values: the candidates that Falcon's sampler tries at once.
+    type Quad: Real;
+    /// The fastest home for the words of one Keccak state. Only its first lane is used.
+    type KeccakWord: Bits<Lane = u64>;
+    /// The widest single register, for the words of several Keccak states.
+    type KeccakLanes: Bits<Lane = u64>;
+
+    /// Runs `body` in a function of its own, compiled for this back end. See [`kernel!`].
+    fn run<T>(self, body: impl FnOnce() -> T) -> T;
+
+    /// Lane j of row i becomes lane i of row j.
+    #[inline(always)]
+    fn transpose(rows: [Self::U64; 8]) -> [Self::U64; 8] {
+        let mut columns = [[0u64; 8]; 8];
+        for (i, row) in rows.iter().enumerate() {
+            for (column, &lane) in columns.iter_mut().zip(row.lanes()) {
+                column[i] = lane;
+            }
+        }
+        bytemuck::pod_read_unaligned(bytemuck::bytes_of(&columns))
+    }
+
+    /// Cuts both vectors into runs of `span` lanes (1, 2, 4, 8 or 16), and swaps each odd run of
+    /// `a` with the even run before it in `b`.
+    #[inline(always)]
+    fn exchange(a: Self::I16, b: Self::I16, span: usize) -> (Self::I16, Self::I16) {
+        let (mut a, mut b): ([i16; 32], [i16; 32]) = (bytemuck::cast(a), bytemuck::cast(b));
+        for (a, b) in a.chunks_exact_mut(2 * span).zip(b.chunks_exact_mut(2 * span)) {
+            a[span..].swap_with_slice(&mut b[..span]);
+        }
+        (Self::I16::load(&a), Self::I16::load(&b))
+    }
+
+    /// The lanes in the opposite order.
+    #[inline(always)]
+    fn reverse(vector: Self::I16) -> Self::I16 {
+        let mut lanes: [i16; 32] = bytemuck::cast(vector);
+        lanes.reverse();
+        Self::I16::load(&lanes)
+    }
+
+    /// Lane 8g + i is the big-endian 16-bit word at byte `g * stride + offsets[i]`. Bytes past the
+    /// end read as zero. `stride` is at most 16 and each offset at most 14.
+    #[inline(always)]
+    fn gather_words(bytes: &[u8], stride: usize, offsets: [u8; 8]) -> Self::I16 {
+        let mut spare = [0; 64];
+        let bytes = first_64(bytes, &mut spare);
+        let mut lanes = [0; 32];
+        for (g, group) in lanes.chunks_exact_mut(8).enumerate() {
+            for (lane, offset) in group.iter_mut().zip(offsets) {
+                let at = g * stride + usize::from(offset);
+                *lane = i16::from_be_bytes([bytes[at], bytes[at + 1]]);
+            }
+        }
+        Self::I16::load(&lanes)
+    }
+
+    /// Packs the lanes whose mask is all ones at the start of `out`, and counts them. The rest of
+    /// `out` is left with any values. The mask must be public.
+    #[inline(always)]
+    fn compress(vector: Self::I16, keep: Self::I16, out: &mut [i16; 32]) -> usize {
+        let mut count = 0;
+        for (&lane, &keep) in vector.lanes().iter().zip(keep.lanes()) {
+            out[count % 32] = lane;
+            count += (keep & 1) as usize;
+        }
+        count
+    }
+
+    /// Lane i is the sum of the squares of lanes 2i and 2i + 1.
+    #[inline(always)]
+    fn square_pairs(vector: Self::I16) -> Self::U32 {
+        let mut sums = [0u32; 16];
+        for (sum, pair) in sums.iter_mut().zip(vector.lanes().chunks_exact(2)) {
+            let square = |lane: i16| (i32::from(lane) * i32::from(lane)) as u32;
+            *sum = square(pair[0]).wrapping_add(square(pair[1]));
+        }
+        Self::U32::load(&sums)
+    }
+
+    /// Lane i is lane 2i plus 2^32 times lane 2i + 1.
+    #[inline(always)]
+    fn join_pairs(vector: Self::U32) -> Self::U64 {
+        let words: Self::U64 = bytemuck::cast(vector);
+        words.rotate_left(if cfg!(target_endian = "big") { 32 } else { 0 })
+    }
+
+    /// Eight integers as binary64.
+    #[inline(always)]
+    fn widen(integers: &[i16; 8]) -> Self::F64 {
+        Self::F64::from_integer(Self::U64::load(&integers.map(|lane| lane as u64)))
+    }
+
+    /// The low 16 bits of each lane.
+    #[inline(always)]
+    fn narrow(integers: Self::U64) -> [i16; 8] {
+        bytemuck::cast::<_, [u64; 8]>(integers).map(|lane| lane as i16)
+    }
+
+    /// Bit i is the sign bit of lane i.
+    #[inline(always)]
+    fn sign_bits(vector: Self::F64) -> u8 {
+        let signs: [u64; 8] = bytemuck::cast(vector.to_bits() >> 63);
+        signs.iter().rev().fold(0, |bits, &sign| bits << 1 | sign as u8)
+    }
+
+    /// The index of the first lane with `a < b` and that lane of `values`, or index 4 and any
+    /// value. `a` is not negative. Only the index is released: later lanes stay secret.
+    #[inline(always)]
+    fn first_below(a: Self::Quad, b: Self::Quad, values: Self::Quad) -> (usize, Self::Real) {
+        let below: [u64; 4] = bytemuck::cast((a - b).to_bits() >> 63);
+        let missed =
+            below.iter().rev().fold(0u64, |run, below| run.wrapping_add(1) & below.wrapping_sub(1));
+        let index = declassify_trials(missed as usize);
+        let mut value = Self::Real::zeroed();
+        if let Some(&lane) = values.lanes().get(index) {
+            value = Self::Real::splat(lane);
+        }
+        (index, value)
+    }
+}
+
+/// Runs a block of vector code. Only inside one do vector operations compile to single
+/// instructions, so every function that it calls with vectors must be `#[inline(always)]`.
+macro_rules! kernel {
+    ($simd:expr, $body:block) => {
+        $crate::arch::Simd::run(
+            $simd,
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}
+pub(crate) use kernel;
+
+/// Expands its body once for each listed value, so that shuffles and offsets are constants.
+macro_rules! unrolled {
+    ($index:ident in [$($value:literal),*] $body:block) => {$({
+        let $index: usize = $value;
+        $body
+    })*};
+}
+pub(crate) use unrolled;
+
+/// Releases which of a sampler's spent trials succeeded.
+#[inline(always)]
+pub(crate) fn declassify_trials<T: Copy>(verdicts: T) -> T {
+    declassify(verdicts, "a trial succeeds with the same probability for every centre and width")
+}
+
+/// The first 64 bytes, by way of the zeroed `spare` when there are fewer.
+#[inline(always)]
+pub(super) fn first_64<'a>(bytes: &'a [u8], spare: &'a mut [u8; 64]) -> &'a [u8; 64] {
+    match bytes.first_chunk() {
+        Some(chunk) => chunk,
+        None => {
+            spare[..bytes.len()].copy_from_slice(bytes);
+            spare
+        }
+    }
+}

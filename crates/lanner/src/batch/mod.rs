@@ -1,0 +1,26 @@
+//! Many operations at once: in vector lanes and, with the `rayon` feature, on several cores.
+//!
+//! ```
+//! use lanner::batch::{self, Item, Key, Threads};
+//! use lanner::{Scheme, SigningKey};
+//!
+//! let key = SigningKey::generate(Scheme::Falcon512)?;
+//! let messages = [b"first", b"other"];
+//! let signatures = batch::sign(&key, &messages, Threads::ALL)?;
+//!
+//! let key = Key::Prepared(key.verifying_key());
+//! let items = [0, 1].map(|i| Item { key, message: b"first", signature: &signatures[i] });
+//! let verdicts = batch::verify(&items, Threads::ALL)?;
+//! assert!(verdicts[0].is_ok() && verdicts[1].is_err());
+//! # Ok::<(), lanner::Error>(())
+//! ```
+
+mod signing;
+mod threads;
+mod verifying;
+
+pub use signing::sign_with_rng;
+#[cfg(feature = "std")]
+pub use signing::{generate, sign, sign_as};
+pub use threads::Threads;
+pub use verifying::{Item, Key, verify, verify_each};

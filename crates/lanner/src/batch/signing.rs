@@ -1,0 +1,98 @@
+//! Batch signing and key generation.
+
+use alloc::{vec, vec::Vec};
+
+use rand_core::TryCryptoRng;
+use zeroize::Zeroizing;
+
+use super::Threads;
+use crate::{Error, Form, Result, SigningKey, api::signer::check_form, verification::Salt};
+
+/// Messages that a thread takes at a time.
+const RUN_LEN: usize = 8;
+
+/// Messages whose randomness is drawn at a time.
+const DRAW_LEN: usize = 4096;
+
+/// Signs each message, as [`SigningKey::sign`] would.
+///
+/// # Errors
+/// [`Error::Randomness`] or [`Error::Threads`].
+#[cfg(feature = "std")]
+pub fn sign(
+    key: &SigningKey,
+    messages: &[impl AsRef<[u8]> + Sync],
+    threads: Threads,
+) -> Result<Vec<Vec<u8>>> {
+    sign_as(key.scheme().default_form(), key, messages, threads)
+}
+
+/// [`sign`], in a given form.
+///
+/// # Errors
+/// As [`sign`], or [`Error::UnsupportedForm`].
+#[cfg(feature = "std")]
+pub fn sign_as(
+    form: Form,
+    key: &SigningKey,
+    messages: &[impl AsRef<[u8]> + Sync],
+    threads: Threads,
+) -> Result<Vec<Vec<u8>>> {
+    sign_with_rng(&mut getrandom::SysRng, form, key, messages, threads)
+}
+
+/// [`sign_as`], with 40 bytes of the caller's randomness for each message, in order.
+///
+/// # Errors
+/// As [`sign_as`].
+pub fn sign_with_rng(
+    rng: &mut (impl TryCryptoRng + ?Sized),
+    form: Form,
+    key: &SigningKey,
+    messages: &[impl AsRef<[u8]> + Sync],
+    threads: Threads,
+) -> Result<Vec<Vec<u8>>> {
+    check_form(key.scheme(), form)?;
+    let mut signatures = vec![Vec::new(); messages.len()];
+    let mut randomness = Zeroizing::new(vec![0; size_of::<Salt>() * messages.len().min(DRAW_LEN)]);
+    for (messages, signatures) in messages.chunks(DRAW_LEN).zip(signatures.chunks_mut(DRAW_LEN)) {
+        let randomness = &mut randomness[..size_of::<Salt>() * messages.len()];
+        rng.try_fill_bytes(randomness).map_err(|_| Error::Randomness)?;
+        let randomness = randomness.as_chunks().0;
+        threads.share(signatures, RUN_LEN, &|start, signatures| {
+            sign_run(key, form, &randomness[start..], &|i| messages[start + i].as_ref(), signatures)
+        })?;
+    }
+    Ok(signatures)
+}
+
+fn sign_run<'a>(
+    key: &SigningKey,
+    form: Form,
+    randomness: &[Salt],
+    message: &dyn Fn(usize) -> &'a [u8],
+    signatures: &mut [Vec<u8>],
+) -> Result<()> {
+    for (i, signature) in signatures.iter_mut().enumerate() {
+        *signature = key.signer_from(randomness[i].into())?.chain(message(i)).finish_as(form)?;
+    }
+    Ok(())
+}
+
+/// Makes `count` keys from the operating system's randomness.
+///
+/// # Errors
+/// [`Error::Randomness`] or [`Error::Threads`].
+#[cfg(feature = "std")]
+pub fn generate(
+    spec: impl Into<crate::KeySpec>,
+    count: usize,
+    threads: Threads,
+) -> Result<Vec<SigningKey>> {
+    let (spec, mut keys) = (spec.into(), vec![None; count]);
+    threads.share(&mut keys, 1, &|_, key| {
+        key[0] = Some(SigningKey::generate(spec)?);
+        Ok(())
+    })?;
+    Ok(keys.into_iter().flatten().collect())
+}

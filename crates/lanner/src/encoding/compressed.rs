@@ -1,0 +1,156 @@
+//! Falcon's compression of a signature's coefficients.
+//!
+//! A coefficient is a head of eight bits (its sign and the low seven bits of its magnitude), then
+//! the rest of its magnitude as a run of zeros, then a one: the stop bit.
+
+use bytemuck::cast_slice;
+
+use crate::{
+    SignatureFault,
+    arch::{Bits, Integer, Short, Simd, Vector, kernel},
+    random::point::SLACK,
+};
+
+/// The longest body of any scheme.
+const MAX_BODY: usize = 1421;
+
+/// The automaton that finds stop bits, one byte a step. Its state is how many bits of the next
+/// byte belong to a head, from 0 to 8. A byte's entry holds the next state for each of them, six
+/// bits apart, and states are kept times six: so a step is one shift.
+static TRANSITIONS: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut i = 0;
+    while i < 256 * 8 {
+        let (byte, state) = (i / 8, i % 8);
+        let after_head = byte as u8 & 0xff >> state;
+        if after_head != 0 {
+            table[byte] |= (6 * (after_head.leading_zeros() as u64 + 1)) << (6 * state);
+        }
+        i += 1;
+    }
+    table
+};
+
+/// Reads n coefficients of at most `limit` in magnitude into a buffer of n + [`SLACK`] values.
+/// Only zero bits may follow them. Gives the number of bytes that they take.
+pub(crate) fn decode<S: Simd>(
+    simd: S,
+    body: &[u8],
+    limit: i16,
+    values: &mut [i16],
+) -> Result<usize, SignatureFault> {
+    let degree = values.len() - SLACK;
+    let last = body.iter().rposition(|&byte| byte != 0).ok_or(SignatureFault::Encoding)?;
+    let body = &body[..=last];
+    let stops = find_heads(simd, body, values);
+    if stops < degree {
+        return Err(SignatureFault::Encoding);
+    }
+    let zeros = finish_coefficients(simd, limit, values).ok_or(SignatureFault::Encoding)?;
+    // The last set bit must be the last stop bit. This also catches a run of 256 zeros or more,
+    // which positions modulo 256 miss.
+    if 9 * degree + zeros != 8 * body.len() - body[last].trailing_zeros() as usize {
+        return Err(SignatureFault::Padding);
+    }
+    Ok(body.len())
+}
+
+/// Writes each head above its position in bits modulo 256, and counts the stop bits. It may stop
+/// once it has found n.
+fn find_heads<S: Simd>(simd: S, body: &[u8], heads: &mut [i16]) -> usize {
+    const BYTES: [u8; 8] = [0, 1, 2, 3, 4, 5, 6, 7];
+    kernel!(simd, {
+        let mut states = [0u8; MAX_BODY + 64];
+        let mut state = 6 * 8u64;
+        for (after, &byte) in states.iter_mut().zip(body) {
+            state = TRANSITIONS[usize::from(byte)] >> (state % 64);
+            *after = state as u8;
+        }
+
+        // A byte holds at most one stop bit, and the state after it says where that is.
+        heads[0] = i16::from_be_bytes([body[0], 0]);
+        let mut stops = 0;
+        let byte_starts = S::I16::load(&core::array::from_fn::<_, 32, _>(|lane| 8 * lane as i16));
+        for start in (0..body.len()).step_by(32) {
+            let Some(out) = heads[1 + stops..].first_chunk_mut() else { break };
+            let times_six =
+                S::gather_words(&states[start..], 8, BYTES).shr_unsigned(8) & S::I16::splat(63);
+            let used = times_six.mul_high(S::I16::splat(10923));
+            let head = S::gather_words(&body[start..], 8, BYTES) * used.power_of_two();
+            let entry = S::I16::splat(0xff).select(byte_starts + used, head);
+            stops += S::compress(entry, S::I16::splat(0).less_than(times_six), out);
+        }
+        stops
+    })
+}
+
+/// Turns n + 1 heads into n coefficients, and counts the zeros in their runs. Fails on minus zero
+/// or a magnitude above `limit`.
+fn finish_coefficients<S: Simd>(simd: S, limit: i16, values: &mut [i16]) -> Option<usize> {
+    kernel!(simd, {
+        let zero = S::I16::splat(0);
+        let (mut invalid, mut zeros) = (zero, zero);
+        for start in (0..values.len() - SLACK).step_by(32) {
+            let (entry, next) =
+                (S::I16::load(&values[start..]), S::I16::load(&values[start + 1..]));
+            let run = (next - entry - S::I16::splat(9)) & S::I16::splat(0xff);
+            let magnitude = run << 7 | (entry << 1).shr_unsigned(9);
+            let negative = entry >> 15;
+            let minus_zero = negative & magnitude.less_than(S::I16::splat(1));
+            invalid = invalid | minus_zero | S::I16::splat(limit).less_than(magnitude);
+            zeros = zeros + run;
+            ((magnitude ^ negative) - negative).store(&mut values[start..]);
+        }
+        (!invalid.any()).then(|| total(zeros))
+    })
+}
+
+/// The sum of lanes that total less than 2^16.
+#[inline(always)]
+fn total<V: Short>(counts: V) -> usize {
+    counts.lanes().iter().fold(0u16, |sum, &count| sum.wrapping_add(count as u16)).into()
+}
+
+/// The largest magnitude that Falcon's format allows, and that [`encode`] takes.
+pub(crate) const FALCON_LIMIT: i16 = 2047;
+
+/// The bytes that coefficients up to [`FALCON_LIMIT`] take, in constant time.
+#[cfg(feature = "alloc")]
+pub(crate) fn encoded_len<S: Simd>(simd: S, values: &[i16]) -> usize {
+    kernel!(simd, {
+        let mut zeros = S::I16::splat(0);
+        for &value in cast_slice::<_, S::I16>(values) {
+            let negative = value >> 15;
+            zeros = zeros + (((value ^ negative) - negative) >> 7);
+        }
+        (9 * values.len()).wrapping_add(total(zeros)).wrapping_add(7) / 8
+    })
+}
+
+/// Bytes past the encoding that [`encode`] may overwrite with zeros.
+#[cfg(feature = "alloc")]
+pub(crate) const OVERRUN: usize = 8;
+
+/// Writes public coefficients of at most [`FALCON_LIMIT`] in magnitude.
+#[cfg(feature = "alloc")]
+pub(crate) fn encode<S: Simd>(simd: S, values: &[i16], body: &mut [u8]) {
+    kernel!(simd, {
+        let (mut bits, mut position) = (0u64, 0usize);
+        for &value in cast_slice::<_, S::I16>(values) {
+            let negative = value >> 15;
+            let magnitude = (value ^ negative) - negative;
+            let heads = (negative & S::I16::splat(0x80)) | (magnitude & S::I16::splat(0x7f));
+            let tails = (magnitude >> 7) + S::I16::splat(1);
+            // Two codes of up to 24 bits, and the 7 bits left over, fit one word.
+            for (heads, tails) in heads.lanes().chunks_exact(2).zip(tails.lanes().chunks_exact(2)) {
+                let start = position / 8;
+                for (&head, &tail) in heads.iter().zip(tails) {
+                    bits = (bits << 8 | u64::from(head as u16)).wrapping_shl(tail as u32) | 1;
+                    position += 8 + tail as usize;
+                }
+                let word = bits.wrapping_shl((8 * start).wrapping_sub(position) as u32);
+                body[start..][..8].copy_from_slice(&word.to_be_bytes());
+            }
+        }
+    })
+}

@@ -1,0 +1,5 @@
+//! Keys and signatures as bytes. Bits fill each byte from the top, and coefficient 0 comes first.
+
+pub(crate) mod compressed;
+pub(crate) mod fields;
+pub(crate) mod keys;

@@ -1,0 +1,138 @@
+//! Gaussian integers by rejection, from candidates that are made in bulk.
+//!
+//! The specification accepts an offset z from a centre's floor when
+//! u < ccs exp(k^2 / 2 sigma_0^2 - (z - r)^2 / 2 sigma^2), where r is the centre's fraction. Taking
+//! logarithms, that is
+//!
+//! ```text
+//! (z - r)^2  <  2 sigma^2 (budget + ln ccs),    budget = -ln u + k^2 / 2 sigma_0^2
+//! ```
+//!
+//! Offsets and budgets depend on neither key nor message, so they are made ahead, in vector lanes,
+//! and a trial is left with a few additions and products.
+
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+
+use super::{
+    chacha::{Batch, ChaCha, Entropy},
+    half_gaussian::{GROUPS, Proposal},
+};
+use crate::arch::{Aligned, Real, Simd, Vector, declassify_trials, kernel};
+
+/// The unit of a buffer of candidates.
+pub(crate) type Row = Aligned<[f64; 8]>;
+
+/// A sampler's width sigma, as the two numbers that a trial needs.
+#[derive(Clone, Copy)]
+pub(crate) struct Width {
+    /// 2 sigma^2.
+    pub spread: f64,
+    /// ln ccs, which evens out the rate of acceptance between widths.
+    pub handicap: f64,
+}
+
+/// The rows that hold at least this many candidates.
+pub(crate) const fn rows_for(candidates: usize) -> usize {
+    2 * (1 + GROUPS * candidates.div_ceil(8 * GROUPS))
+}
+
+/// Rows for a stream that is refilled as it goes, and stays in the first-level cache.
+pub(crate) const ROLLING: usize = rows_for(112);
+
+/// An endless stream of candidates. Each is spent at most once, and the sequence does not depend
+/// on how many the buffer holds.
+pub(crate) struct Candidates<'a, E = ChaCha> {
+    proposal: Proposal,
+    entropy: &'a mut E,
+    /// The first unspent candidate. It reveals only the number of trials.
+    cursor: usize,
+    /// Offsets in the first half, budgets in the second. Each half starts with a row for the
+    /// candidates that were unspent at the last refill. Its owner wipes it.
+    buffer: &'a mut [Row],
+}
+
+impl<'a, E: Entropy> Candidates<'a, E> {
+    /// A stream that fills the buffer, of [`rows_for`] some number, when first used.
+    pub fn new(proposal: Proposal, entropy: &'a mut E, buffer: &'a mut [Row]) -> Self {
+        Self { proposal, entropy, cursor: buffer.len() / 2 * 8, buffer }
+    }
+
+    /// The stream over a buffer that an earlier one filled and left unspent.
+    pub fn resume(proposal: Proposal, entropy: &'a mut E, buffer: &'a mut [Row]) -> Self {
+        Self { proposal, entropy, cursor: 8, buffer }
+    }
+
+    /// Replaces the spent candidates. At most eight may be unspent.
+    #[cold]
+    #[inline(never)]
+    pub fn refill<S: Simd>(&mut self, simd: S) {
+        let rows = self.buffer.len() / 2;
+        let (offsets, budgets) = cast_slice_mut::<_, S::F64>(self.buffer).split_at_mut(rows);
+        (offsets[0], budgets[0]) = (offsets[rows - 1], budgets[rows - 1]);
+        self.cursor -= (rows - 1) * 8;
+        // The caller scrubs the stack, and this copy with it.
+        let mut batch = Batch::zeroed();
+        let budgets = budgets[1..].as_chunks_mut().0;
+        for (offsets, budgets) in offsets[1..].as_chunks_mut().0.iter_mut().zip(budgets) {
+            self.entropy.next_batch(simd, &mut batch);
+            self.proposal.propose(simd, &batch, offsets, budgets);
+        }
+    }
+
+    /// Tries the next `V::LANES` candidates without spending them. Each lane gives its integer,
+    /// the squared distance from the centre, and the limit below which that is accepted.
+    #[inline(always)]
+    fn peek<S: Simd, V: Real>(&mut self, simd: S, centre: V, width: Width) -> [V; 3] {
+        let capacity = self.buffer.len() / 2 * 8;
+        if self.cursor + V::LANES > capacity {
+            self.refill(simd);
+        }
+        let numbers: &[f64] = cast_slice(self.buffer);
+        let budget = V::load(&numbers[capacity + self.cursor..]);
+        let integer = centre.floor() + V::load(&numbers[self.cursor..]);
+        let distance = integer - centre;
+        let limit = (budget + V::splat(width.handicap)) * V::splat(width.spread);
+        [integer, distance * distance, limit]
+    }
+
+    /// One Gaussian integer: the first accepted candidate, found four at a time.
+    #[inline(always)]
+    pub fn sample<S: Simd>(&mut self, simd: S, centre: S::Real, width: Width) -> S::Real {
+        let centre = S::Quad::splat(centre.lanes()[0]);
+        loop {
+            let [integers, distances, limits] = self.peek(simd, centre, width);
+            let (index, integer) = S::first_below(distances, limits, integers);
+            if index < 4 {
+                self.cursor += index + 1;
+                return integer;
+            }
+            self.cursor += 4;
+        }
+    }
+
+    /// Replaces each centre with a Gaussian integer of the proposal's own width. The length is a
+    /// multiple of 64.
+    pub fn round_all<S: Simd>(&mut self, simd: S, centres: &mut [f64]) {
+        let width = Width { spread: self.proposal.spread(), handicap: 0.0 };
+        kernel!(simd, {
+            for run in cast_slice_mut::<_, [S::F64; 8]>(centres) {
+                // Three centres in four take their first candidate; the rest go on one by one.
+                let (centres, mut accepted) = (*run, 0u64);
+                for (i, &centre) in centres.iter().enumerate() {
+                    let [integers, distances, limits] = self.peek(simd, centre, width);
+                    self.cursor += 8;
+                    run[i] = integers;
+                    accepted |= u64::from(S::sign_bits(distances - limits)) << (8 * i);
+                }
+                let centres: &[S::Real] = cast_slice(&centres);
+                let integers: &mut [S::Real] = cast_slice_mut(run);
+                let mut rejected = !declassify_trials(accepted);
+                while rejected != 0 {
+                    let i = rejected.trailing_zeros() as usize;
+                    integers[i] = self.sample(simd, centres[i], width);
+                    rejected &= rejected - 1;
+                }
+            }
+        })
+    }
+}

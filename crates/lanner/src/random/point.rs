@@ -1,0 +1,59 @@
+//! HashToPoint: SHAKE256 output as a polynomial modulo q. All of it is public.
+
+use super::shake::{RATE, Squeezer};
+use crate::{
+    arch::{Integer, Simd, Vector, kernel},
+    ring::{Q, modular::centre},
+};
+
+/// Values of room that a buffer needs past the degree, for vector stores that overrun.
+pub(crate) const SLACK: usize = 64;
+
+/// The start of the hash's output, which stands for the whole point.
+pub(crate) type Fingerprint = [u8; 56];
+
+/// Writes the point, with coefficients in [0, q), to a buffer of n + [`SLACK`] values.
+pub(crate) fn hash_to_point<S: Simd>(
+    simd: S,
+    mut output: Squeezer,
+    point: &mut [i16],
+) -> Fingerprint {
+    let degree = point.len() - SLACK;
+    let mut fingerprint = output.ahead.first().map(fingerprint_of);
+    let mut filled = append(simd, output.ahead.as_flattened(), point, 0);
+    while filled < degree {
+        // Eight blocks are a whole number of vectors.
+        let mut buffer = [[0; RATE]; 8];
+        let blocks = &mut buffer[..(degree - filled).div_ceil(RATE / 2).min(8)];
+        blocks.iter_mut().for_each(|block| output.squeeze(simd, block));
+        fingerprint = fingerprint.or_else(|| blocks.first().map(fingerprint_of));
+        filled = append(simd, blocks.as_flattened(), point, filled);
+    }
+    fingerprint.unwrap_or([0; _])
+}
+
+fn fingerprint_of(block: &[u8; RATE]) -> Fingerprint {
+    core::array::from_fn(|i| block[i])
+}
+
+/// Appends the big-endian words below 5q, reduced modulo q, until the point is full.
+fn append<S: Simd>(simd: S, bytes: &[u8], point: &mut [i16], mut filled: usize) -> usize {
+    /// Subtracting 2q + 6144 moves [0, 5q) to the range where `centre` is exact.
+    const MIDDLE: i16 = 2 * Q + Q / 2;
+    const LIMIT: i16 = (5 * Q as i32 + i16::MIN as i32) as i16;
+    kernel!(simd, {
+        for start in (0..bytes.len()).step_by(64) {
+            if filled >= point.len() - SLACK {
+                break;
+            }
+            let Some(out) = point[filled..].first_chunk_mut() else { break };
+            let rest = &bytes[start..];
+            let words = S::gather_words(rest, 16, [0, 2, 4, 6, 8, 10, 12, 14]);
+            let keep = (words ^ S::I16::splat(i16::MIN)).less_than(S::I16::splat(LIMIT));
+            let reduced = centre(words - S::I16::splat(MIDDLE)) + S::I16::splat(Q / 2);
+            // Lanes past the end of the bytes are zero, so they were kept, and come last.
+            filled += S::compress(reduced, keep, out) - 64usize.saturating_sub(rest.len()) / 2;
+        }
+        filled
+    })
+}

@@ -1,0 +1,104 @@
+//! SHAKE256.
+
+use super::keccak::permute;
+use crate::arch::Simd;
+
+/// Bytes absorbed or squeezed for each permutation.
+pub(crate) const RATE: usize = 136;
+
+/// One permutation's worth of input or output.
+pub(crate) type RateBlock = [u8; RATE];
+
+/// A sponge that is absorbing.
+#[derive(Clone)]
+pub(crate) struct Shake256 {
+    pub(super) state: [u64; 25],
+    /// The input since the last permutation, then zeros.
+    pending: RateBlock,
+    filled: usize,
+}
+
+/// A sponge that is squeezing.
+pub(crate) struct Squeezer<'a> {
+    /// Output that has been squeezed already, and comes first.
+    pub(super) ahead: &'a [RateBlock],
+    /// The state before the permutation that gives the next block.
+    pub(super) state: [u64; 25],
+}
+
+impl Shake256 {
+    pub fn new() -> Self {
+        Self { state: [0; 25], pending: [0; RATE], filled: 0 }
+    }
+
+    /// A sponge that has absorbed these parts.
+    #[inline]
+    pub fn of<S: Simd>(simd: S, parts: &[&[u8]]) -> Self {
+        let mut sponge = Self::new();
+        parts.iter().for_each(|part| sponge.absorb(simd, part));
+        sponge
+    }
+
+    pub fn absorb<S: Simd>(&mut self, simd: S, mut input: &[u8]) {
+        while !input.is_empty() {
+            if let (0, Some((block, rest))) = (self.filled, input.split_first_chunk()) {
+                mix(&mut self.state, block);
+                permute(simd, &mut self.state);
+                input = rest;
+                continue;
+            }
+            let (part, rest) = input.split_at(input.len().min(RATE - self.filled));
+            self.pending[self.filled..][..part.len()].copy_from_slice(part);
+            self.filled += part.len();
+            if self.filled == RATE {
+                mix(&mut self.state, &self.pending);
+                permute(simd, &mut self.state);
+                (self.pending, self.filled) = ([0; RATE], 0);
+            }
+            input = rest;
+        }
+    }
+
+    #[inline]
+    pub fn finish(&self) -> Squeezer<'static> {
+        let mut state = self.state;
+        mix(&mut state, &self.pending);
+        for (word, bits) in padding(self.filled) {
+            state[word] ^= bits;
+        }
+        Squeezer { ahead: &[], state }
+    }
+
+    /// The first `N` bytes of output, for `N` up to [`RATE`].
+    #[cfg(feature = "alloc")]
+    pub fn digest<S: Simd, const N: usize>(simd: S, parts: &[&[u8]]) -> [u8; N] {
+        const { assert!(N <= RATE) };
+        let mut block = [0; RATE];
+        Self::of(simd, parts).finish().squeeze(simd, &mut block);
+        core::array::from_fn(|i| block[i])
+    }
+}
+
+impl Squeezer<'_> {
+    /// The next block after those `ahead`.
+    #[inline]
+    pub(super) fn squeeze<S: Simd>(&mut self, simd: S, block: &mut RateBlock) {
+        permute(simd, &mut self.state);
+        for (bytes, word) in block.as_chunks_mut().0.iter_mut().zip(self.state) {
+            *bytes = word.to_le_bytes();
+        }
+    }
+}
+
+#[inline(always)]
+fn mix(state: &mut [u64; 25], block: &RateBlock) {
+    for (word, &bytes) in state.iter_mut().zip(block.as_chunks().0) {
+        *word ^= u64::from_le_bytes(bytes);
+    }
+}
+
+/// The words to change, and their bits, after a last block of `filled` bytes.
+#[inline(always)]
+pub(super) fn padding(filled: usize) -> [(usize, u64); 2] {
+    [(filled / 8, 0x1f << (filled % 8 * 8)), (RATE / 8 - 1, 1 << 63)]
+}

@@ -1,0 +1,82 @@
+//! Complex arithmetic, with the roundings that Falcon's known answers fix.
+
+use core::ops::{Add, Mul, Sub};
+
+use crate::arch::{Complex, Real};
+
+impl<R: Real> Add for Complex<R> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { re: self.re + other.re, im: self.im + other.im }
+    }
+}
+
+impl<R: Real> Sub for Complex<R> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self { re: self.re - other.re, im: self.im - other.im }
+    }
+}
+
+impl<R: Real> Mul for Complex<R> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        Self {
+            re: self.re * other.re - self.im * other.im,
+            im: self.re * other.im + self.im * other.re,
+        }
+    }
+}
+
+impl<R: Real> Complex<R> {
+    #[inline(always)]
+    pub fn real(re: R) -> Self {
+        Self { re, im: R::splat(0.0) }
+    }
+
+    /// `self` times the conjugate of `other`.
+    #[inline(always)]
+    pub fn mul_conjugate(self, other: Self) -> Self {
+        Self {
+            re: self.re * other.re + self.im * other.im,
+            im: self.im * other.re - self.re * other.im,
+        }
+    }
+
+    #[inline(always)]
+    pub fn scale(self, factor: R) -> Self {
+        Self { re: self.re * factor, im: self.im * factor }
+    }
+
+    /// The squared modulus.
+    #[inline(always)]
+    pub fn norm(self) -> R {
+        self.re * self.re + self.im * self.im
+    }
+}
+
+/// A stored factor that can meet values of type `Complex<R>`: either one for each lane, or one
+/// for all lanes.
+pub(crate) trait Factor<R>: Copy {
+    fn get(self) -> Complex<R>;
+}
+
+impl<R: Real> Factor<R> for Complex<R> {
+    #[inline(always)]
+    fn get(self) -> Self {
+        self
+    }
+}
+
+impl<R: Real> Factor<R> for [f64; 2] {
+    #[inline(always)]
+    fn get(self) -> Complex<R> {
+        Complex { re: R::splat(self[0]), im: R::splat(self[1]) }
+    }
+}

@@ -1,0 +1,201 @@
+//! Splitting a signature into claims, and checking one.
+
+use super::{BODY_START, Rules};
+use crate::{
+    Error, Family, Form, KeyFault, Result, Scheme, SignatureFault,
+    arch::{Aligned, Simd},
+    encoding::keys::{check_header, decode_public},
+    random::{
+        point::{SLACK, hash_to_point},
+        shake::{Shake256, Squeezer},
+    },
+    ring::Residues,
+    scheme::{MAX_USES, ONLINE_PREFIX_LEN},
+};
+
+/// What a certificate signs before the prefix and the few-time key.
+pub(crate) const CERTIFICATE_CONTEXT: &[u8] = b"lanner-online-v1";
+
+/// A public key in Falcon's layout, of the right length, and its NTT if that is known.
+#[derive(Clone, Copy)]
+pub(crate) struct Key<'a> {
+    pub encoded: &'a [u8],
+    pub transformed: Option<&'a [Residues]>,
+}
+
+/// That `signature`, whose frame has been checked, is `key`'s signature of `message`.
+#[derive(Clone, Copy)]
+pub(crate) struct Claim<'a> {
+    pub rules: &'static Rules,
+    pub key: Key<'a>,
+    pub signature: &'a [u8],
+    pub message: &'a [u8],
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// The caller's key on the caller's message.
+    Direct,
+    /// The caller's key on a few-time key.
+    Certificate,
+    /// A few-time key, which came with the signature, on the caller's message.
+    FewTime,
+}
+
+/// All that a signature claims, in the order of checking.
+pub(crate) struct Claims<'a> {
+    pub certificate: Option<Claim<'a>>,
+    pub message: Claim<'a>,
+}
+
+/// Checks a raw key's length and online prefix, and splits it into that and Falcon's layout.
+#[inline]
+pub(crate) fn check_prefix(
+    scheme: Scheme,
+    key: &[u8],
+    expected: usize,
+) -> Result<(&[u8], &[u8]), KeyFault> {
+    if key.len() != expected {
+        return Err(KeyFault::Length { expected, found: key.len() });
+    }
+    let (prefix, rest) = key.split_at(scheme.key_prefix_len());
+    if let &[profile, uses] = prefix {
+        check_header(profile, scheme.profile())?;
+        if !(1..=MAX_USES).contains(&uses) {
+            return Err(KeyFault::Uses(uses));
+        }
+    }
+    Ok((prefix, rest))
+}
+
+impl<'a> Claims<'a> {
+    /// Checks every length and header.
+    #[inline]
+    pub fn of(
+        scheme: Scheme,
+        public_key: &'a [u8],
+        transformed: Option<&'a [Residues]>,
+        message: &'a [u8],
+        signature: &'a [u8],
+    ) -> Result<Self> {
+        let (prefix, encoded) = check_prefix(scheme, public_key, scheme.public_key_len())
+            .map_err(Error::InvalidPublicKey)?;
+        let key = Key { encoded, transformed };
+        let direct =
+            Claim { rules: Rules::of_key(scheme), key, signature, message, role: Role::Direct };
+        if scheme.family() != Family::Online {
+            return Ok(Self { certificate: None, message: direct.framed()? });
+        }
+
+        if let Some((&expected, &found)) = prefix.iter().zip(signature).find(|(a, b)| a != b) {
+            return Err(SignatureFault::Header { expected, found }.into());
+        }
+        if signature.len() != scheme.signature_len() {
+            return Err(SignatureFault::Length(signature.len()).into());
+        }
+        let (certified, signatures) = signature.split_at(scheme.public_key_len());
+        let (certificate, few_time) = signatures.split_at(direct.rules.padded_len);
+        let certificate =
+            Claim { signature: certificate, message: certified, role: Role::Certificate, ..direct };
+        let key = Key { encoded: &certified[ONLINE_PREFIX_LEN..], transformed: None };
+        Ok(Self {
+            certificate: Some(certificate.framed()?),
+            message: Claim::few_time(scheme, key, message, few_time)?,
+        })
+    }
+}
+
+impl<'a> Claim<'a> {
+    /// The claim of a few-time signature, which is always padded.
+    #[inline]
+    pub fn few_time(
+        scheme: Scheme,
+        key: Key<'a>,
+        message: &'a [u8],
+        signature: &'a [u8],
+    ) -> Result<Self> {
+        let rules = Rules::of_message(scheme);
+        if signature.len() != rules.padded_len {
+            return Err(SignatureFault::Length(signature.len()).into());
+        }
+        Self { rules, key, signature, message, role: Role::FewTime }.framed()
+    }
+
+    #[inline]
+    fn framed(self) -> Result<Self> {
+        self.rules.check_frame(self.signature).map_err(|fault| self.refusal(fault))?;
+        Ok(self)
+    }
+
+    fn refusal(&self, fault: SignatureFault) -> Error {
+        (if self.role == Role::Certificate { SignatureFault::Certificate } else { fault }).into()
+    }
+
+    /// What is hashed to the point.
+    #[inline]
+    pub fn input(&self) -> [&'a [u8]; 3] {
+        let context = if self.role == Role::Certificate { CERTIFICATE_CONTEXT } else { &[] };
+        [&self.signature[1..BODY_START], context, self.message]
+    }
+
+    /// Checks the claim, and that the signature has `form` if one is given.
+    #[inline]
+    pub fn check<S: Simd>(&self, simd: S, form: Option<Form>) -> Result<()> {
+        self.check_hashed(simd, Shake256::of(simd, &self.input()).finish(), form)
+    }
+
+    /// [`Self::check`], given the hash of [`Self::input`].
+    #[inline]
+    pub fn check_hashed<S: Simd>(&self, simd: S, hash: Squeezer, form: Option<Form>) -> Result<()> {
+        #[inline(never)]
+        fn with_room<const ROOM: usize>(
+            check: impl FnOnce([&mut [i16]; 3]) -> Result<()>,
+        ) -> Result<()> {
+            let Aligned([a, b, c]) = &mut Aligned([[0; ROOM]; 3]);
+            check([a, b, c])
+        }
+        let check = |room: [&mut [i16]; 3]| self.check_in(simd, hash, form, room);
+        match self.rules.degree() {
+            512 => with_room::<{ 512 + SLACK }>(check),
+            _ => with_room::<{ 1024 + SLACK }>(check),
+        }
+    }
+
+    fn check_in<S: Simd>(
+        &self,
+        simd: S,
+        hash: Squeezer,
+        form: Option<Form>,
+        [point, half, h]: [&mut [i16]; 3],
+    ) -> Result<()> {
+        let Self { rules, key, signature, .. } = *self;
+        let degree = rules.degree();
+        let h = match key.transformed {
+            Some(h) => h,
+            None => {
+                decode_public(simd, key.encoded, &mut h[..degree]).map_err(|fault| {
+                    match self.role {
+                        Role::FewTime => SignatureFault::Encoding.into(),
+                        Role::Direct | Role::Certificate => Error::InvalidPublicKey(fault),
+                    }
+                })?;
+                rules.ring.forward(simd, &mut h[..degree])
+            }
+        };
+        let unpadded = rules.decode(simd, signature, half).map_err(|fault| self.refusal(fault))?;
+        let required = match form {
+            Some(Form::Padded) => rules.padded_len,
+            Some(_) => unpadded,
+            None => signature.len(),
+        };
+        if signature.len() != required {
+            return Err(SignatureFault::Form.into());
+        }
+        hash_to_point(simd, hash, point);
+        if rules.squared_norm(simd, h, point, &mut half[..degree]) > rules.bound {
+            return Err(self.refusal(SignatureFault::Mismatch));
+        }
+        Ok(())
+    }
+}
