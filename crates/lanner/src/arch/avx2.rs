@@ -223,6 +223,11 @@ impl Simd for Avx2 {
             Wide([U32(_mm256_madd_epi16(low, low)), U32(_mm256_madd_epi16(high, high))])
         }
 
+        fn mul_low_halves(a: Self::U64, b: Self::U64) -> Self::U64 {
+            let (Wide([a0, a1]), Wide([b0, b1])) = (a, b);
+            Wide([U64(_mm256_mul_epi32(a0.0, b0.0)), U64(_mm256_mul_epi32(a1.0, b1.0))])
+        }
+
         fn widen(integers: &[i16; 8]) -> Self::F64 {
             let [low, high]: [__m128i; 2] = cast(_mm256_cvtepi16_epi32(cast(*integers)));
             Wide([F64(_mm256_cvtepi32_pd(low)), F64(_mm256_cvtepi32_pd(high))])

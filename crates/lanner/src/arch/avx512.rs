@@ -190,6 +190,8 @@ impl Simd for Avx512 {
 
         fn square_pairs(vector: I16) -> U32 { U32(_mm512_madd_epi16(vector.0, vector.0)) }
 
+        fn mul_low_halves(a: U64, b: U64) -> U64 { U64(_mm512_mul_epi32(a.0, b.0)) }
+
         fn widen(integers: &[i16; 8]) -> F64 {
             F64(_mm512_cvtepi32_pd(_mm256_cvtepi16_epi32(cast(*integers))))
         }

@@ -99,6 +99,16 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
         Self::U32::load(&sums)
     }
 
+    /// The whole products of the lanes' low 32 bits, read as signed numbers.
+    #[inline(always)]
+    fn mul_low_halves(a: Self::U64, b: Self::U64) -> Self::U64 {
+        let mut lanes: [i64; 8] = bytemuck::cast(a);
+        for (lane, &b) in lanes.iter_mut().zip(b.lanes()) {
+            *lane = i64::from(*lane as i32) * i64::from(b as i32);
+        }
+        bytemuck::cast(lanes)
+    }
+
     /// Lane i is lane 2i plus 2^32 times lane 2i + 1.
     #[inline(always)]
     fn join_pairs(vector: Self::U32) -> Self::U64 {

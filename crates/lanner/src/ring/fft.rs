@@ -140,7 +140,7 @@ impl<S: Simd> Sink<S> for [f64] {
     }
 }
 
-/// The FFT of 512 or 1024 coefficients, given as `i16` or `f64`.
+/// The FFT of 256, 512 or 1024 coefficients, given as `i16` or `f64`.
 ///
 /// Lane l first transforms the coefficients whose index is l modulo 8, in two passes. A third pass
 /// transposes and merges the eight results.
@@ -186,6 +186,7 @@ pub(crate) fn forward<S: Simd, T: Source<S> + ?Sized>(
         }
     }
     match spectrum.len() {
+        16 => kernel!(simd, { sized::<S, 2>(coefficients, spectrum) }),
         32 => kernel!(simd, { sized::<S, 4>(coefficients, spectrum) }),
         _ => kernel!(simd, { sized::<S, 8>(coefficients, spectrum) }),
     }
@@ -235,6 +236,7 @@ pub(crate) fn inverse<S: Simd, T: Sink<S> + ?Sized>(
         }
     }
     match spectrum.len() {
+        16 => kernel!(simd, { sized::<S, 2>(spectrum, coefficients) }),
         32 => kernel!(simd, { sized::<S, 4>(spectrum, coefficients) }),
         _ => kernel!(simd, { sized::<S, 8>(spectrum, coefficients) }),
     }

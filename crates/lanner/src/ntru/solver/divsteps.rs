@@ -1,0 +1,57 @@
+//! The division steps of Bernstein and Yang's GCD, on the low bits of two integers.
+//!
+//! A step takes an odd a, any b and a counter delta, which is half an odd integer. If b is odd and
+//! delta is positive, it gives (b, (b - a)/2, 1 - delta). Otherwise it gives
+//! (a, (b + a (b mod 2))/2, 1 + delta). In the end b is 0, and a is the GCD or its negative.
+
+use core::num::Wrapping;
+
+/// The steps of one round.
+pub(super) const STEPS: usize = 30;
+
+/// The steps that are made within single words.
+const RUN: usize = STEPS / 2;
+
+type Word = Wrapping<i64>;
+
+/// What some steps do to (a, b), times 2 for each. A row's magnitudes sum to at most that factor.
+pub(super) type Matrix = [[Word; 2]; 2];
+
+/// The counter, kept as -(delta + 1/2) so that it is negative just when delta is positive.
+pub(super) struct Counter(Word);
+
+impl Counter {
+    /// A counter under which the first `steps` steps leave a alone and halve b modulo a.
+    pub fn with_head_start(steps: usize) -> Self {
+        Self(Wrapping(steps as i64 - 1))
+    }
+
+    /// Makes a round of steps, given the low 30 bits of a and b.
+    #[inline(always)]
+    pub fn round(&mut self, a: i64, b: i64) -> Matrix {
+        let (a, b) = (Wrapping(a), Wrapping(b));
+        let first = self.run(a, b);
+        let [a, b] = first.map(|[u, v]| (u * a + v * b) >> RUN);
+        self.run(a, b).map(|[u, v]| [0, 1].map(|j| u * first[0][j] + v * first[1][j]))
+    }
+
+    /// One word holds the low bits of a and, in two fields above them, its row of the matrix;
+    /// another does so for b. Steps are linear, so they update all three fields at once.
+    #[inline(always)]
+    fn run(&mut self, a: Word, b: Word) -> Matrix {
+        const FIELD: usize = RUN + 2;
+        let one: Word = Wrapping(1);
+        let low = (one << RUN) - one;
+        let mut a = (a & low) + (one << (FIELD + RUN));
+        let mut b = (b & low) + (one << (2 * FIELD + RUN));
+        for _ in 0..RUN {
+            let (positive, odd) = (self.0 >> 63, -(b & one));
+            let swap = positive & odd;
+            (a, b) = (a ^ ((a ^ b) & swap), (b + (((a ^ positive) - positive) & odd)) >> 1);
+            self.0 = (self.0 ^ swap) - one;
+        }
+        // Fields are signed and at most 2^15, so rounding to nearest separates them.
+        let above = |word: Word| (word + (one << (FIELD - 1))) >> FIELD;
+        [a, b].map(above).map(|row| [row - (above(row) << FIELD), above(row)])
+    }
+}

@@ -1,0 +1,166 @@
+use std::{format, fs, println, string::String, vec, vec::Vec};
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use num_bigint::BigInt;
+use serde_json::Value;
+
+use super::{exact, solve};
+use crate::{
+    Family, Scheme, SigningKey,
+    arch::{Block, Engine, SecretBuffer, dispatch, on_every_backend},
+    encoding::keys::{decode_private, encode_private},
+    falcon,
+    random::chacha::{ChaCha, Rows},
+    signing::hedge::key_seed,
+    solmae,
+};
+
+const SCHEMES: [Scheme; 4] =
+    [Scheme::Falcon512, Scheme::Falcon1024, Scheme::Solmae512, Scheme::Solmae1024];
+
+/// A file of the shared vectors. Only CI is sure to have them.
+fn vectors(name: &str) -> Option<String> {
+    let path = format!("{}/../../../shared/vectors/{name}", env!("CARGO_MANIFEST_DIR"));
+    let text = fs::read_to_string(&path).ok();
+    if text.is_none() {
+        assert!(std::env::var("CI").as_deref() != Ok("true"), "{path} is missing");
+        println!("skipped: {path} is missing");
+    }
+    text
+}
+
+/// The f, g and F (if it has one) of each record in a list of a SOLMAE file.
+fn records(name: &str, list: &str) -> Vec<[Vec<i16>; 3]> {
+    let Some(text) = vectors(&format!("solmae/{name}.json")) else { return Vec::new() };
+    let file: Value = serde_json::from_str(&text).unwrap();
+    let read = |value: &Value| serde_json::from_value(value.clone()).unwrap_or_default();
+    let records = file[list].as_array().unwrap();
+    assert!(!records.is_empty());
+    records.iter().map(|record| ["f", "g", "F"].map(|name| read(&record[name]))).collect()
+}
+
+/// Aligned room for 16-bit coefficients.
+fn room(coefficients: usize) -> SecretBuffer<Block> {
+    SecretBuffer::zeroed(coefficients * size_of::<i16>() / size_of::<Block>())
+}
+
+/// The solver's answer, which all back ends must share.
+fn solution(f: &[i16], g: &[i16]) -> Option<Vec<i16>> {
+    let (mut big_f, mut answers) = (room(f.len()), Vec::new());
+    on_every_backend!(|simd| {
+        let kept = solve(simd, f, g, cast_slice_mut(&mut big_f));
+        answers.push(kept.then(|| cast_slice(&big_f).to_vec()));
+    });
+    answers.dedup();
+    assert_eq!(answers.len(), 1, "the back ends differ");
+    answers.remove(0)
+}
+
+fn is_odd(poly: &[i16]) -> bool {
+    poly.iter().sum::<i16>() % 2 != 0
+}
+
+/// Offers `visit` the pairs that the scheme's own tests keep for this seed, until it takes one.
+fn find_pair<T>(scheme: Scheme, seed: u8, mut visit: impl FnMut(&[i16], &[i16]) -> Option<T>) -> T {
+    let n = scheme.degree();
+    let (mut f_g, mut spectra) = (room(2 * n), SecretBuffer::zeroed(3 * n / 16));
+    let f_g: &mut [i16] = cast_slice_mut(&mut f_g);
+    dispatch!(Engine::active().unwrap(), |simd| {
+        let mut stream = ChaCha::new(&key_seed(simd, scheme.into(), &[seed; 32]), 0);
+        let mut rows = Rows::new(&mut stream);
+        let draw_pair =
+            if scheme.family() == Family::Solmae { solmae::draw_pair } else { falcon::draw_pair };
+        loop {
+            if draw_pair(simd, &mut rows, f_g, &mut spectra)
+                && let Some(found) = visit(&f_g[..n], &f_g[n..])
+            {
+                break found;
+            }
+        }
+    })
+}
+
+fn is_invertible(f: &[i16]) -> bool {
+    exact::resultant(f) % 12289 != BigInt::ZERO
+}
+
+#[test]
+fn gives_the_f_of_every_known_answer() {
+    for n in [512, 1024] {
+        let Some(text) = vectors(&format!("falcon/falcon{n}-KAT.rsp")) else { return };
+        let keys: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("sk = ")).collect();
+        assert_eq!(keys.len(), 100);
+        for (count, key) in keys.iter().enumerate() {
+            let (key, mut parts) = (hex::decode(key.trim()).unwrap(), room(3 * n));
+            let (f_g, big_f) = cast_slice_mut(&mut parts).split_at_mut(2 * n);
+            dispatch!(Engine::active().unwrap(), |simd| decode_private(simd, &key, f_g, big_f))
+                .unwrap();
+            assert_eq!(solution(&f_g[..n], &f_g[n..]).as_deref(), Some(&*big_f), "{n}, {count}");
+        }
+    }
+}
+
+#[test]
+fn gives_the_f_of_the_solmae_authors_keys() {
+    for name in ["published_512", "python_512", "python_1024", "c_core_512", "c_core_1024"] {
+        // Their key generation does not force odd sums.
+        for [f, g, big_f] in records(name, "keys") {
+            assert_eq!(solution(&f, &g), is_odd(&f).then_some(big_f), "{name}");
+        }
+    }
+}
+
+#[test]
+fn solves_ill_conditioned_pairs() {
+    for [mut f, mut g, _] in records("ntrusolve_hard_1024", "pairs") {
+        if !is_odd(&f) {
+            (f, g) = (g, f);
+        }
+        assert_eq!(solution(&f, &g), Some(exact::solve(&f, &g).unwrap()));
+    }
+}
+
+#[test]
+fn drops_pairs_whose_resultants_share_a_factor() {
+    for scheme in [Scheme::Falcon512, Scheme::Solmae1024] {
+        // A small common factor, as comes by chance; then the whole resultant, as f(-x) has it too.
+        let shares_factor = |f: &[i16], g: &[i16]| {
+            exact::resultant(g)
+                .modinv(&exact::resultant(f))
+                .is_none()
+                .then(|| [f, g].map(Vec::from))
+        };
+        let [f, g] = find_pair(scheme, 0, shares_factor);
+        assert_eq!(solution(&f, &g), None);
+        let conjugate: Vec<_> = f.iter().zip([1, -1].iter().cycle()).map(|(c, s)| c * s).collect();
+        assert_eq!(solution(&f, &conjugate), None);
+    }
+}
+
+#[test]
+fn ends_cleanly_on_pairs_that_no_scheme_draws() {
+    for n in [512, 1024] {
+        for value in [0, 1, i16::MAX, i16::MIN] {
+            let mut f = vec![value; n];
+            assert_eq!(solution(&f, &f), None);
+            f[0] ^= 1;
+            assert_eq!(solution(&f, &f), None);
+        }
+    }
+}
+
+#[test]
+fn the_exact_solver_derives_the_same_keys() {
+    for scheme in SCHEMES {
+        for seed in 0..4 {
+            let mut key = vec![0; scheme.private_key_len()];
+            find_pair(scheme, seed, |f, g| {
+                let big_f = is_invertible(f).then(|| exact::solve(f, g))??;
+                assert_eq!(solution(f, g).as_ref(), Some(&big_f));
+                encode_private(&[f, g].concat(), &big_f, &mut key);
+                Some(())
+            });
+            assert_eq!(key, SigningKey::from_seed(scheme, &[seed; 32]).unwrap().as_bytes());
+        }
+    }
+}
