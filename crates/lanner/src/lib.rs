@@ -40,6 +40,8 @@ mod error;
 mod falcon;
 #[cfg(feature = "alloc")]
 mod few_time;
+#[cfg(feature = "pem")]
+pub mod keyfile;
 #[cfg(feature = "alloc")]
 mod math;
 #[cfg(feature = "alloc")]

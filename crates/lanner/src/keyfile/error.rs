@@ -1,0 +1,167 @@
+//! Why a key or signature file cannot be read or written. No error holds a secret.
+
+use alloc::string::String;
+use core::fmt;
+
+use pkcs8::der;
+
+use super::{Kind, MAX_PBKDF2_ITERATIONS, MAX_SCRYPT_WORK};
+use crate::Scheme;
+
+/// The result of reading or writing a key or signature file.
+pub type Result<T, E = Error> = core::result::Result<T, E>;
+
+/// Why a key or signature file cannot be read or written.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// The file is longer than [`MAX_FILE_LEN`](super::MAX_FILE_LEN).
+    TooLarge,
+    /// The file has nothing in it.
+    Empty,
+    /// The file is text in UTF-16.
+    Utf16,
+    /// The file is in none of the known formats.
+    Unrecognized,
+    /// A PEM block is damaged in the way given.
+    Pem(&'static str),
+    /// The only PEM blocks are of other types. This is the first one's label.
+    PemLabel(String),
+    /// The DER encoding is damaged.
+    Der(der::Error),
+    /// The DER encoding is sound, but is not the structure named.
+    Structure(&'static str),
+    /// The file holds something else than was asked for.
+    WrongKind {
+        /// What was asked for.
+        expected: Kind,
+        /// What the file holds.
+        found: Kind,
+    },
+    /// The file holds different things of the kind asked for.
+    Ambiguous(Kind),
+    /// The key is raw bytes, and no scheme was named.
+    SchemeNeeded,
+    /// The key is of another scheme than the one named.
+    WrongScheme {
+        /// The scheme named.
+        expected: Scheme,
+        /// The file's scheme.
+        found: Scheme,
+    },
+    /// The key's object identifier is not that of a scheme of Lanner's.
+    UnknownAlgorithm {
+        /// The identifier, in dotted form where it has one.
+        identifier: String,
+        /// What it stands for, where that can be told.
+        name: Option<&'static str>,
+    },
+    /// The raw private key has FN-DSA's header and length.
+    FnDsa,
+    /// The public key stored with a private key is not that key's.
+    PublicKeyMismatch,
+    /// Bouncy Castle's layout was asked for, and Bouncy Castle lacks this scheme.
+    UnsupportedLayout(Scheme),
+    /// The key is encrypted, and no password was given.
+    PasswordNeeded,
+    /// The password is wrong, or the encrypted bytes are damaged.
+    WrongPassword,
+    /// An empty password would protect nothing.
+    EmptyPassword,
+    /// A raw key has no room for encryption.
+    RawEncrypted,
+    /// The key is encrypted by a method or with parameters that are not supported.
+    UnsupportedEncryption,
+    /// The file asks for more than [`MAX_SCRYPT_WORK`] or [`MAX_PBKDF2_ITERATIONS`].
+    CostTooHigh,
+    /// Stretching the password takes this many bytes, which cannot be allocated.
+    OutOfMemory(u64),
+    /// The file is sound, but the key inside it is not, or the random source failed.
+    Key(crate::Error),
+    /// The operating system refused to read or write the file.
+    #[cfg(feature = "std")]
+    Io(std::io::Error),
+}
+
+impl From<crate::Error> for Error {
+    fn from(error: crate::Error) -> Self {
+        Self::Key(error)
+    }
+}
+
+impl From<der::Error> for Error {
+    fn from(error: der::Error) -> Self {
+        Self::Der(error)
+    }
+}
+
+#[cfg(feature = "std")]
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+impl core::error::Error for Error {}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooLarge => f.write_str("the file is over 1 MiB, so it is no key or signature"),
+            Self::Empty => f.write_str("the file is empty"),
+            Self::Utf16 => f.write_str("the file is UTF-16 text; save it as UTF-8"),
+            Self::Unrecognized => f.write_str(
+                "the file is no key or signature: it has no -----BEGIN line, is not DER, \
+                 and has the length of no raw key",
+            ),
+            Self::Pem(fault) => write!(f, "the PEM block is damaged: {fault}"),
+            Self::PemLabel(label) => write!(
+                f,
+                "the PEM block is labelled {label:?}, which is no key or signature of Lanner's"
+            ),
+            Self::Der(error) => write!(f, "the DER encoding is damaged: {error}"),
+            Self::Structure(expected) => write!(f, "the DER structure is not {expected}"),
+            Self::WrongKind { expected, found } => {
+                write!(f, "this is a {found}, where a {expected} belongs")
+            }
+            Self::Ambiguous(kind) => {
+                write!(f, "the file holds more than one {kind}; keep the one meant")
+            }
+            Self::SchemeNeeded => f.write_str("a raw key does not tell its scheme; name it"),
+            Self::WrongScheme { expected, found } => {
+                write!(f, "the key's scheme is {found}, not {expected}")
+            }
+            Self::UnknownAlgorithm { identifier, name } => match name {
+                Some(name) => write!(f, "the key is {name} ({identifier}), which Lanner lacks"),
+                None => write!(f, "the key's algorithm identifier {identifier} is unknown"),
+            },
+            Self::FnDsa => f.write_str("the key is FN-DSA, which is not round-3 Falcon"),
+            Self::PublicKeyMismatch => {
+                f.write_str("the public key stored in the file does not belong to its private key")
+            }
+            Self::UnsupportedLayout(scheme) => {
+                write!(f, "Bouncy Castle's layout is for Falcon keys, not {scheme}")
+            }
+            Self::PasswordNeeded => f.write_str("the key is encrypted and needs its password"),
+            Self::WrongPassword => f.write_str("wrong password, or the file is damaged"),
+            Self::EmptyPassword => f.write_str("the password is empty"),
+            Self::RawEncrypted => f.write_str("a raw key cannot be encrypted"),
+            Self::UnsupportedEncryption => f.write_str(
+                "the key's encryption is not PBES2 with AES and valid scrypt or PBKDF2 parameters",
+            ),
+            Self::CostTooHigh => write!(
+                f,
+                "the file's password cost is past the limit (scrypt: N * r * p up to \
+                 {MAX_SCRYPT_WORK}; PBKDF2: up to {MAX_PBKDF2_ITERATIONS} iterations)"
+            ),
+            Self::OutOfMemory(bytes) => write!(
+                f,
+                "stretching the password takes {} MiB of memory, which is not available",
+                bytes >> 20
+            ),
+            Self::Key(error) => error.fmt(f),
+            #[cfg(feature = "std")]
+            Self::Io(error) => error.fmt(f),
+        }
+    }
+}

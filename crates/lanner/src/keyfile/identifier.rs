@@ -1,0 +1,104 @@
+//! The object identifiers that name schemes in key files. None of them is standard.
+
+use alloc::{format, string::ToString, vec::Vec};
+
+use pkcs8::der::{Tag, Tagged, asn1::AnyRef};
+use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier};
+
+use super::{Error, Result};
+use crate::Scheme;
+
+const fn oid(dotted: &str) -> ObjectIdentifier {
+    ObjectIdentifier::new_unwrap(dotted)
+}
+
+const fn under(parent: ObjectIdentifier, arc: u32) -> ObjectIdentifier {
+    match parent.push_arc(arc) {
+        Ok(child) => child,
+        Err(_) => panic!("the identifier is too long"),
+    }
+}
+
+/// Open Quantum Safe's experimental arc for Falcon, which Bouncy Castle shares.
+const OQS: ObjectIdentifier = oid("1.3.9999.3");
+
+/// NIST's arc for signature algorithms, where FN-DSA's identifiers will be.
+const NIST: ObjectIdentifier = oid("2.16.840.1.101.3.4.3");
+
+/// Lanner's own arc: the random UUID fc16e954-0a52-4374-92d9-d9f1ae1a772b, in pieces of 16, 16,
+/// 16, 16, 16, 24 and 24 bits, under the arc that Microsoft leaves open for such identifiers.
+/// The usual 2.25.UUID has a 128-bit arc, which `const-oid` and many other parsers refuse.
+const LANNER: ObjectIdentifier =
+    oid("1.2.840.113556.1.8000.2554.64534.59732.2642.17268.37593.14283182.1734443");
+
+/// Identifiers that are read but not written: the first two generations, the padded
+/// variants (whose keys are the same), and one vendor's own.
+const ALIASES: [(ObjectIdentifier, Scheme); 8] = [
+    (under(OQS, 1), Scheme::Falcon512),
+    (under(OQS, 4), Scheme::Falcon1024),
+    (under(OQS, 6), Scheme::Falcon512),
+    (under(OQS, 9), Scheme::Falcon1024),
+    (under(OQS, 16), Scheme::Falcon512),
+    (under(OQS, 19), Scheme::Falcon1024),
+    (oid("1.3.6.1.4.1.54575.99.1.2"), Scheme::Falcon512),
+    (oid("1.3.6.1.4.1.54575.99.1.4"), Scheme::Falcon1024),
+];
+
+/// The object identifier that Lanner writes for a scheme's keys.
+pub const fn identifier(scheme: Scheme) -> ObjectIdentifier {
+    match scheme {
+        Scheme::Falcon512 => under(OQS, 11),
+        Scheme::Falcon1024 => under(OQS, 14),
+        Scheme::Solmae512 => under(LANNER, 1),
+        Scheme::Solmae1024 => under(LANNER, 2),
+        Scheme::OnlineFalcon512 => under(LANNER, 3),
+        Scheme::OnlineFalcon1024 => under(LANNER, 4),
+        Scheme::OnlineFalcon512Roundoff => under(LANNER, 5),
+    }
+}
+
+pub(super) const fn algorithm(scheme: Scheme) -> AlgorithmIdentifierRef<'static> {
+    AlgorithmIdentifierRef { oid: identifier(scheme), parameters: None }
+}
+
+/// The scheme that an AlgorithmIdentifier names, which must be `expected` if that is given.
+pub(super) fn scheme_of(algorithm: AnyRef<'_>, expected: Option<Scheme>) -> Result<Scheme> {
+    let fields: Vec<AnyRef<'_>> = algorithm.decode_as()?;
+    let (encoded, parameters) = (fields.split_first())
+        .filter(|(first, _)| first.tag() == Tag::ObjectIdentifier)
+        .ok_or(Error::Structure("an algorithm identifier"))?;
+    let oid: ObjectIdentifier = encoded.decode_as().map_err(|_| Error::UnknownAlgorithm {
+        identifier: format!("{:02x?}", &encoded.value()[..encoded.value().len().min(64)]),
+        name: None,
+    })?;
+    let written = Scheme::ALL.map(|scheme| (identifier(scheme), scheme));
+    let Some(&(_, found)) = written.iter().chain(&ALIASES).find(|row| row.0 == oid) else {
+        return Err(Error::UnknownAlgorithm {
+            identifier: oid.to_string(),
+            name: foreign_name(oid),
+        });
+    };
+    if !parameters.iter().all(|parameter| parameter.is_null()) {
+        return Err(Error::Structure("an algorithm without parameters"));
+    }
+    match expected {
+        Some(expected) if expected != found => Err(Error::WrongScheme { expected, found }),
+        _ => Ok(found),
+    }
+}
+
+/// Names the algorithms that are most likely to be offered by mistake.
+fn foreign_name(unknown: ObjectIdentifier) -> Option<&'static str> {
+    Some(match (unknown.parent()?, unknown.arcs().last()?) {
+        (OQS, 2 | 7 | 12 | 17) => "a hybrid of P-256 and Falcon-512",
+        (OQS, 3 | 8 | 13 | 18) => "a hybrid of RSA-3072 and Falcon-512",
+        (OQS, 5 | 10 | 15 | 20) => "a hybrid of P-521 and Falcon-1024",
+        (NIST, 17..=19 | 32..=34) => "ML-DSA",
+        (NIST, 20..=31 | 35..=46) => "SLH-DSA",
+        (NIST, 47..) => "FN-DSA or another recent NIST scheme",
+        _ if unknown == oid("1.2.840.113549.1.1.1") => "RSA",
+        _ if unknown == oid("1.2.840.10045.2.1") => "an elliptic-curve key",
+        _ if unknown == oid("1.3.101.112") => "Ed25519",
+        _ => return None,
+    })
+}
