@@ -1,0 +1,89 @@
+//! `lanner keygen`
+
+use std::path::{self, PathBuf};
+
+use lanner::keyfile::{self, Encoding, Fingerprint, Format, Kind};
+use lanner::{Family, Scheme, SigningKey};
+
+use crate::console::Console;
+use crate::failure::{At, Result, fail};
+use crate::options::{self, LayoutName};
+use crate::output::Output;
+use crate::password::PasswordFile;
+use crate::{input, keys};
+
+#[derive(clap::Args)]
+pub struct Keygen {
+    /// Write NAME.key and NAME.pub
+    #[arg(short, long, value_name = "NAME")]
+    output: PathBuf,
+    /// The signature scheme
+    #[arg(long, value_parser = options::scheme(), ignore_case = true, default_value_t)]
+    scheme: Scheme,
+    /// How many times each token of an online scheme signs, 1 to 8
+    #[arg(long, value_name = "Q")]
+    uses: Option<u8>,
+    /// Derive the key from the 32 secret bytes in FILE
+    #[arg(long, value_name = "FILE")]
+    seed_file: Option<PathBuf>,
+    /// The private key's layout
+    #[arg(long, default_value = "oqs")]
+    layout: LayoutName,
+    #[command(flatten)]
+    password: PasswordFile,
+    /// Leave the private key unencrypted
+    #[arg(long, conflicts_with = "password_file")]
+    no_password: bool,
+    /// Replace the files if they exist. The old key is lost
+    #[arg(long)]
+    force: bool,
+}
+
+impl Keygen {
+    pub fn run(self, console: &Console) -> Result<()> {
+        input::stdin_at_most_once(self.seed_file.iter().chain(&self.password.password_file))?;
+        let name = &self.output;
+        if input::is_dash(name) || name.to_string_lossy().ends_with(path::is_separator) {
+            fail!("-o takes a name to add .key and .pub to, such as keys/alice");
+        }
+        let [private_path, public_path] = [".key", ".pub"].map(|end| input::with_suffix(name, end));
+        let private = Output::new(&private_path, Kind::PrivateKey, self.force)?;
+        let public = Output::new(&public_path, Kind::PublicKey, self.force)?;
+
+        let key = self.generate()?;
+        let public_key = key.verifying_key();
+        let private = private.stage(&self.encode(&key)?)?;
+        let public = public.stage(&keyfile::encode_verifying_key(public_key, Encoding::Pem)?)?;
+        // The private key goes first, since the public one can be made from it.
+        private.commit().at(&private_path)?;
+        public.commit().at(&public_path)?;
+
+        if self.scheme.family() == Family::Online {
+            console.note(keys::HEURISTIC);
+        }
+        let [private_path, public_path] = [&private_path, &public_path].map(|path| path.display());
+        let mut facts = keys::describe(public_key);
+        facts["private_key"] = private_path.to_string().into();
+        facts["public_key"] = public_path.to_string().into();
+        facts["encrypted"] = (!self.no_password).into();
+        let (scheme, fingerprint) = (self.scheme, Fingerprint::of(public_key));
+        let text = format!("{private_path}, {public_path}: {scheme}, fingerprint {fingerprint}");
+        console.success(text, facts)
+    }
+
+    fn generate(&self) -> Result<SigningKey> {
+        let spec = self.scheme.with_uses(self.uses.unwrap_or(1))?;
+        match &self.seed_file {
+            Some(path) => SigningKey::from_seed(spec, &input::read_small(path)?).at(path),
+            None => Ok(SigningKey::generate(spec)?),
+        }
+    }
+
+    fn encode(&self, key: &SigningKey) -> Result<zeroize::Zeroizing<Vec<u8>>> {
+        let format = Format { layout: self.layout.into(), encoding: Encoding::Pem };
+        Ok(match self.no_password {
+            true => keyfile::encode_signing_key(key, format)?,
+            false => keyfile::encrypt_signing_key(key, format, &self.password.source().fresh()?)?,
+        })
+    }
+}
