@@ -1,0 +1,53 @@
+//! Lanner's benchmarks. Build with `--release`, and run on an idle machine.
+
+#![forbid(unsafe_code)]
+
+mod measure;
+mod ours;
+mod peers;
+mod targets;
+mod wide;
+
+use std::process::ExitCode;
+
+use clap::{Args, Parser};
+
+/// Times Lanner, and prints Markdown tables. LANNER_BACKEND chooses the back end.
+#[derive(Parser)]
+enum Command {
+    /// Each operation beside fn-dsa 0.4.0 and PQClean, with its target.
+    Targets(Options),
+    /// Every scheme, message lengths, batch sizes, cold keys, invalid signatures and threads.
+    Wide(Options),
+}
+
+#[derive(Args)]
+struct Options {
+    /// Run only the rows or sections whose name contains all these words.
+    words: Vec<String>,
+    /// How often the cases take turns.
+    #[arg(long, default_value_t = 10, value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..))]
+    rounds: usize,
+}
+
+impl Options {
+    fn wants(&self, name: &str) -> bool {
+        self.words.iter().all(|word| name.to_lowercase().contains(&word.to_lowercase()))
+    }
+}
+
+fn main() -> ExitCode {
+    let command = Command::parse();
+    match lanner::backend() {
+        Ok(backend) => eprintln!("Back end: {backend}"),
+        Err(error) => {
+            eprintln!("error: {error}");
+            return ExitCode::from(2);
+        }
+    }
+    match command {
+        Command::Targets(options) => targets::run(&options),
+        Command::Wide(options) => wide::run(&options),
+    }
+    ExitCode::SUCCESS
+}
