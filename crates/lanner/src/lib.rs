@@ -42,6 +42,8 @@ mod falcon;
 mod few_time;
 #[cfg(feature = "pem")]
 pub mod keyfile;
+#[cfg(any(feature = "lab", all(test, feature = "std")))]
+pub mod lab;
 #[cfg(feature = "alloc")]
 mod math;
 #[cfg(feature = "alloc")]

@@ -1,8 +1,8 @@
 //! What is particular to Falcon (specification v1.2): its pairs (f, g), and its tree sampler.
 
-mod pair;
-mod sampler;
-mod tree;
+pub(crate) mod pair;
+pub(crate) mod sampler;
+pub(crate) mod tree;
 
 pub(crate) use pair::draw_pair;
 pub(crate) use tree::Tree;

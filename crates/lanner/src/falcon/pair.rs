@@ -21,7 +21,7 @@ const LENGTH_BOUND: f64 = 16822.4121;
 /// Entry i is 2^63 times the probability that a coefficient's magnitude is above i, rounded down,
 /// for the discrete Gaussian of deviation 1.17 sqrt(q / 2n). Each table ends where the key's
 /// encoding does.
-pub(super) const TAILS_512: [u128; 32] = [
+pub(crate) const TAILS_512: [u128; 32] = [
     8315539723150845858,
     6554303435160712407,
     4946756723151241034,
@@ -55,7 +55,7 @@ pub(super) const TAILS_512: [u128; 32] = [
     421536,
     61347,
 ];
-pub(super) const TAILS_1024: [u128; 16] = [
+pub(crate) const TAILS_1024: [u128; 16] = [
     7939503266454131879,
     5523404881908747892,
     3510577332184927477,

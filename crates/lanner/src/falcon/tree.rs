@@ -7,7 +7,7 @@
 //! Nodes of eight slots and their descendants are *twigs*. Above them, vectors run along a node.
 //! Twigs are built eight at a time, one in each lane, and are sampled one slot at a time.
 
-use bytemuck::{cast, cast_slice, cast_slice_mut};
+use bytemuck::{cast, cast_slice_mut};
 
 use crate::{
     KeyFault,
@@ -23,12 +23,12 @@ use crate::{
 };
 
 /// The widest leaf that the base sampler covers.
-const SIGMA_MAX: f64 = 1.8205;
+pub(crate) const SIGMA_MAX: f64 = 1.8205;
 
 /// The widths of one degree, with the exact values of the reference.
-struct Widths {
-    inverse_sigma: f64,
-    sigma_min: f64,
+pub(crate) struct Widths {
+    pub inverse_sigma: f64,
+    pub sigma_min: f64,
     /// The range of a leaf's diagonal entry d that puts sigma / sqrt(d) within its limits.
     diagonal: [f64; 2],
 }
@@ -37,6 +37,17 @@ impl Widths {
     const fn new(inverse_sigma: f64, sigma_min: f64) -> Self {
         let (low, high) = (inverse_sigma * SIGMA_MAX, inverse_sigma * sigma_min);
         Self { inverse_sigma, sigma_min, diagonal: [1.0 / (low * low), 1.0 / (high * high)] }
+    }
+
+    pub fn of(degree: usize) -> &'static Self {
+        if degree == 512 { &WIDTHS_512 } else { &WIDTHS_1024 }
+    }
+
+    /// The spread and the handicap of a leaf's [`Width`], from its 1/sigma.
+    #[inline(always)]
+    pub fn leaf<R: Real>(&self, inverse: R) -> [R; 2] {
+        let spread = reciprocal(inverse * inverse * R::splat(0.5));
+        [spread, logarithm(inverse * R::splat(self.sigma_min))]
     }
 }
 
@@ -94,7 +105,7 @@ impl Tree {
     /// overwrites. Fails unless every leaf's width is within the sampler's range.
     pub fn new<S: Simd>(simd: S, diagonal: &mut [Block]) -> Result<Self, KeyFault> {
         let blocks = diagonal.len() / 2;
-        let widths = if blocks == 32 { &WIDTHS_512 } else { &WIDTHS_1024 };
+        let widths = Widths::of(16 * blocks);
         let mut tree = Self {
             factors: SecretBuffer::zeroed(blocks * blocks.ilog2() as usize),
             twigs: SecretBuffer::zeroed(diagonal.len()),
@@ -131,9 +142,9 @@ impl Tree {
     }
 
     /// 1/sigma of each leaf, in the order of sampling.
-    #[allow(dead_code)]
+    #[cfg(any(feature = "lab", test))]
     pub fn inverse_widths(&self) -> impl Iterator<Item = f64> {
-        self.twigs.iter().flat_map(|twig| cast_slice::<_, f64>(&twig[5..]).iter().copied()).rev()
+        self.twigs.iter().flat_map(|twig| twig[5].0).rev()
     }
 }
 
@@ -153,8 +164,7 @@ fn grow_twigs<S: Simd>(
     for (leaf, node) in nodes.iter().enumerate() {
         out_of_range = out_of_range | outside(node.re, widths.diagonal[0], widths.diagonal[1]);
         let inverse = square_root(node.re) * S::F64::splat(widths.inverse_sigma);
-        rows[3][leaf] = reciprocal(inverse * inverse * S::F64::splat(0.5));
-        rows[4][leaf] = logarithm(inverse * S::F64::splat(widths.sigma_min));
+        [rows[3][leaf], rows[4][leaf]] = widths.leaf(inverse);
         rows[5][leaf] = inverse;
     }
     for (row, &lanes) in rows.iter().enumerate() {

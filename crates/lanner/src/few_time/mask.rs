@@ -80,11 +80,11 @@ impl Mask {
         add_modulo_q(simd, u1, product);
     }
 
-    pub(super) fn second_half(&self) -> &[i16] {
+    pub fn second_half(&self) -> &[i16] {
         cast_slice(&self.values[..self.values.len() / 2])
     }
 
-    pub(super) fn image(&self) -> &[i16] {
+    pub fn image(&self) -> &[i16] {
         cast_slice(&self.values[self.values.len() / 2..])
     }
 }

@@ -1,6 +1,6 @@
 //! What is particular to SOLMAE: pairs (f, g) from an annulus, and the hybrid sampler.
 
-mod pair;
+pub(crate) mod pair;
 mod sampler;
 
 pub(crate) use pair::draw_pair;
@@ -9,14 +9,14 @@ pub(crate) use sampler::Perturbation;
 use crate::ring::Q;
 
 /// The constants of one degree, squared.
-struct Parameters {
+pub(crate) struct Parameters {
     /// The range of the squared radius that PairGen draws: (1/alpha + delta)^2 q to
     /// (alpha - delta)^2 q.
-    crown: [f64; 2],
+    pub crown: [f64; 2],
     /// The range of |f|^2 + |g|^2 in every slot of a key: q / alpha^2 to alpha^2 q.
-    annulus: [f64; 2],
+    pub annulus: [f64; 2],
     /// The variance of a signature's coefficients.
-    variance: f64,
+    pub variance: f64,
     /// That over q^2.
     dual_variance: f64,
 }
@@ -32,7 +32,7 @@ impl Parameters {
         }
     }
 
-    fn of(degree: usize) -> &'static Self {
+    pub fn of(degree: usize) -> &'static Self {
         match degree {
             512 => &const { Self::new(1.17, 0.065, 173.54) },
             _ => &const { Self::new(1.64, 0.3, 245.62) },

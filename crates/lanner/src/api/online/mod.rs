@@ -16,12 +16,14 @@
 //! long-term key, but its signature is longer and its security is heuristic.
 
 mod certified;
+mod loss;
 #[cfg(feature = "std")]
 mod pool;
 mod presignature;
 mod stored;
 
 pub use certified::{CertifiedKey, few_time_part};
+pub use loss::bits_lost_per_use;
 #[cfg(feature = "std")]
 pub use pool::Pool;
 pub use presignature::Presignature;

@@ -1,0 +1,59 @@
+//! What the lab refuses.
+
+use core::{fmt, ops::RangeInclusive};
+
+use crate::{Family, Scheme};
+
+/// The most values or signatures that one call gives.
+pub const MAX_COUNT: usize = 1 << 24;
+
+/// Why an experiment cannot run.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The named argument is outside this range.
+    OutOfRange(&'static str, RangeInclusive<f64>),
+    /// The scheme has no part of this name.
+    NoSuchPart(Scheme, &'static str),
+    /// The library failed.
+    Library(crate::Error),
+}
+
+impl From<crate::Error> for Error {
+    fn from(error: crate::Error) -> Self {
+        Self::Library(error)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::OutOfRange(name, range) if range.start() == range.end() => {
+                write!(f, "the {name} must be {}", range.start())
+            }
+            Self::OutOfRange(name, range) => {
+                write!(f, "the {name} must be from {} to {}", range.start(), range.end())
+            }
+            Self::NoSuchPart(scheme, part) => write!(f, "{scheme} has no {part}"),
+            Self::Library(error) => error.fmt(f),
+        }
+    }
+}
+
+impl core::error::Error for Error {}
+
+pub(super) fn check_range(
+    name: &'static str,
+    value: f64,
+    range: RangeInclusive<f64>,
+) -> Result<(), Error> {
+    if range.contains(&value) { Ok(()) } else { Err(Error::OutOfRange(name, range)) }
+}
+
+pub(super) fn check_count(count: usize) -> Result<(), Error> {
+    check_range("count", count as f64, 1.0..=MAX_COUNT as f64)
+}
+
+pub(super) fn check_part(scheme: Scheme, owner: Family, part: &'static str) -> Result<(), Error> {
+    if scheme.family() == owner { Ok(()) } else { Err(Error::NoSuchPart(scheme, part)) }
+}

@@ -1,0 +1,3 @@
+//! The lab itself, and through it the distribution of every sampler.
+
+mod trace;
