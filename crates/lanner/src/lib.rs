@@ -65,6 +65,9 @@ pub use api::{
     typed::{self, falcon512, falcon1024, solmae512, solmae1024},
     verifying_key::{Verifier, VerifyingKey, verify, verify_as},
 };
+#[cfg(feature = "taint")]
+#[doc(hidden)]
+pub use arch::taint;
 pub use arch::{Backend, backend, set_backend};
 pub use error::{Error, KeyFault, Result, SignatureFault};
 pub use rand_core;

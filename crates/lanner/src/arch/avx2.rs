@@ -5,7 +5,8 @@ use core::{arch::x86_64::*, num::Wrapping};
 use bytemuck::cast;
 
 use super::{
-    Aligned, Real, Short, Simd,
+    Real, Short, Simd,
+    packing::PACK_LANES,
     simd::{declassify_trials, first_64},
     wide::Wide,
 };
@@ -128,22 +129,6 @@ unsafe fn exchange_pairs<V: bytemuck::Pod>(a: V, b: V, bytes: usize) -> (V, V) {
     let (low, high) = unsafe { (exchange_bytes(a0, b0, bytes), exchange_bytes(a1, b1, bytes)) };
     (cast([low.0, high.0]), cast([low.1, high.1]))
 }
-
-/// For each 8-bit mask, the byte shuffle that packs the 16-bit lanes that it selects.
-static PACK_LANES: Aligned<[[[u8; 2]; 8]; 256]> = {
-    let mut table = [[[0; 2]; 8]; 256];
-    let mut mask = 0;
-    while mask < 256 {
-        let (mut rest, mut count) = (mask as u8, 0);
-        while rest != 0 {
-            let lane = rest.trailing_zeros() as u8;
-            table[mask][count] = [2 * lane, 2 * lane + 1];
-            (rest, count) = (rest & (rest - 1), count + 1);
-        }
-        mask += 1;
-    }
-    Aligned(table)
-};
 
 type Shorts = Wide<I16, 2>;
 

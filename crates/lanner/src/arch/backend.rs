@@ -2,13 +2,15 @@
 
 use core::{
     fmt,
-    marker::PhantomData,
     str::FromStr,
     sync::atomic::{AtomicU8, Ordering::Relaxed},
 };
 
+#[cfg(any(backend = "portable", backend = "emulated"))]
 use super::portable::Portable;
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(backend = "neon", backend = "simd128"))]
+use super::quarters::{Quarters, isa::Baseline};
+#[cfg(backend = "avx")]
 use super::{avx2::Avx2, avx512::Avx512};
 use crate::{Error, Result};
 
@@ -21,10 +23,14 @@ pub enum Backend {
     Avx512,
     /// x86-64 with AVX2 and BMI2.
     Avx2,
-    /// 64-bit Arm.
+    /// 64-bit Arm, with the SHA-3 instructions where present.
     Neon,
-    /// Plain Rust, for any processor.
+    /// WebAssembly, when built with the target feature `simd128`.
+    Simd128,
+    /// Plain Rust, for any processor with IEEE-754 doubles.
     Portable,
+    /// Plain Rust that does floating point in integers, for any processor.
+    Emulated,
 }
 
 /// The index in [`Backend::ALL`] of the back end in use; out of range until one is chosen.
@@ -32,7 +38,8 @@ static ACTIVE: AtomicU8 = AtomicU8::new(u8::MAX);
 
 impl Backend {
     /// Every back end, the most preferred first.
-    pub const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
+    pub const ALL: [Self; 6] =
+        [Self::Avx512, Self::Avx2, Self::Neon, Self::Simd128, Self::Portable, Self::Emulated];
 
     /// The name that `LANNER_BACKEND` takes.
     pub const fn name(self) -> &'static str {
@@ -40,11 +47,13 @@ impl Backend {
             Self::Avx512 => "avx512",
             Self::Avx2 => "avx2",
             Self::Neon => "neon",
+            Self::Simd128 => "simd128",
             Self::Portable => "portable",
+            Self::Emulated => "emulated",
         }
     }
 
-    /// The back ends that this processor can run, the most preferred first.
+    /// The back ends that this build holds and this processor can run, the most preferred first.
     pub fn available() -> impl Iterator<Item = Self> {
         Self::ALL.into_iter().filter(|backend| backend.engine().is_ok())
     }
@@ -52,11 +61,18 @@ impl Backend {
     #[inline]
     pub(crate) fn engine(self) -> Result<Engine> {
         match self {
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(backend = "avx")]
             Self::Avx512 => Avx512::detect().map(Engine::Avx512),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(backend = "avx")]
             Self::Avx2 => Avx2::detect().map(Engine::Avx2),
-            Self::Portable => Some(Engine::Portable(Portable(PhantomData))),
+            #[cfg(backend = "neon")]
+            Self::Neon => Some(Engine::Quarters(Quarters(Baseline))),
+            #[cfg(backend = "simd128")]
+            Self::Simd128 => Some(Engine::Quarters(Quarters(Baseline))),
+            #[cfg(backend = "portable")]
+            Self::Portable => Some(Engine::Portable(Portable(core::marker::PhantomData))),
+            #[cfg(backend = "emulated")]
+            Self::Emulated => Some(Engine::Emulated(Portable(core::marker::PhantomData))),
             _ => None,
         }
         .ok_or(Error::UnavailableBackend(self.name()))
@@ -80,7 +96,8 @@ impl FromStr for Backend {
     }
 }
 
-/// The back end in use: the one that `LANNER_BACKEND` names, or else the widest available.
+/// The back end in use: the one that `LANNER_BACKEND` names, or else the widest available. With the
+/// feature `emulated`, the default is [`Backend::Emulated`].
 ///
 /// # Errors
 /// If `LANNER_BACKEND` names no back end, or one that this processor lacks. Every other operation
@@ -95,7 +112,8 @@ pub fn backend() -> Result<Backend> {
 
 #[cold]
 fn choose_backend() -> Result<Backend> {
-    let chosen = Backend::available().next().unwrap_or(Backend::Portable);
+    let chosen =
+        Backend::available().find(|_| !cfg!(feature = "emulated")).unwrap_or(Backend::Emulated);
     #[cfg(feature = "std")]
     let chosen = match std::env::var_os("LANNER_BACKEND") {
         Some(name) if !name.is_empty() => name.to_string_lossy().parse()?,
@@ -117,11 +135,16 @@ pub fn set_backend(backend: Backend) -> Result<()> {
 /// A back end that this processor is known to have.
 #[derive(Clone, Copy)]
 pub(crate) enum Engine {
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(backend = "avx")]
     Avx512(Avx512),
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(backend = "avx")]
     Avx2(Avx2),
+    #[cfg(any(backend = "neon", backend = "simd128"))]
+    Quarters(Quarters<Baseline>),
+    #[cfg(backend = "portable")]
     Portable(Portable<f64>),
+    #[cfg(backend = "emulated")]
+    Emulated(super::emulated::Emulated),
 }
 
 impl Engine {
@@ -135,11 +158,16 @@ impl Engine {
 macro_rules! dispatch {
     ($engine:expr, |$simd:ident| $body:expr) => {
         match $engine {
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(backend = "avx")]
             $crate::arch::Engine::Avx512($simd) => $body,
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(backend = "avx")]
             $crate::arch::Engine::Avx2($simd) => $body,
+            #[cfg(any(backend = "neon", backend = "simd128"))]
+            $crate::arch::Engine::Quarters($simd) => $body,
+            #[cfg(backend = "portable")]
             $crate::arch::Engine::Portable($simd) => $body,
+            #[cfg(backend = "emulated")]
+            $crate::arch::Engine::Emulated($simd) => $body,
         }
     };
 }

@@ -2,9 +2,9 @@
 
 /// Defines methods whose bodies call intrinsics that work on registers alone.
 macro_rules! intrinsic {
-    ($(fn $name:ident($($parameters:tt)*) -> $result:ty $body:block)*) => {$(
+    ($($visibility:vis fn $name:ident($($parameters:tt)*) -> $result:ty $body:block)*) => {$(
         #[inline(always)]
-        fn $name($($parameters)*) -> $result {
+        $visibility fn $name($($parameters)*) -> $result {
             // SAFETY: the intrinsics touch no memory, so all they need is their instruction set.
             // The back end's module is private, so other code reaches this type only through a
             // value of the back end, which exists only once the processor has been checked.
@@ -28,7 +28,7 @@ macro_rules! register {
         // SAFETY: as above.
         unsafe impl bytemuck::Pod for $name {}
 
-        impl super::Vector for $name {
+        impl $crate::arch::Vector for $name {
             type Lane = $lane;
             intrinsic! { fn splat(lane: $lane) -> Self { Self($splat(lane as _)) } }
         }
@@ -42,7 +42,7 @@ macro_rules! register {
 
 /// Implements `<<`, `>>`, `Bits` and `Integer` for an x86 register type. Shift counts are
 /// constants after inlining, so the compiler emits the immediate forms.
-#[cfg(target_arch = "x86_64")]
+#[cfg(backend = "avx")]
 macro_rules! x86_integer {
     (
         $name:ident, shl $shl:ident, shr $shr:ident, and_not $and_not:ident,

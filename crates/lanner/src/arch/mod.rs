@@ -12,16 +12,24 @@ mod layout;
 mod portable;
 mod secret;
 mod simd;
+#[cfg(feature = "taint")]
+pub mod taint;
 mod vector;
 mod wide;
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(backend = "avx", backend = "neon", backend = "simd128"))]
 #[macro_use]
 mod intrinsic;
-#[cfg(target_arch = "x86_64")]
+#[cfg(backend = "avx")]
 mod avx2;
-#[cfg(target_arch = "x86_64")]
+#[cfg(backend = "avx")]
 mod avx512;
+#[cfg(backend = "emulated")]
+mod emulated;
+#[cfg(any(backend = "avx", backend = "neon", backend = "simd128"))]
+mod packing;
+#[cfg(any(backend = "neon", backend = "simd128"))]
+mod quarters;
 
 pub use backend::{Backend, backend, set_backend};
 pub(crate) use backend::{Engine, dispatch};

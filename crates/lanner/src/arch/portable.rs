@@ -4,12 +4,17 @@ use core::{marker::PhantomData, num::Wrapping};
 
 use super::{Bits, Integer, Real, Short, Simd, Vector, wide::Wide};
 
-/// Plain Rust, with `R` for binary64 arithmetic.
+/// Plain Rust, with `R` for one binary64 value and `F` for eight.
 #[derive(Clone, Copy)]
-pub(crate) struct Portable<R>(pub(super) PhantomData<fn() -> R>);
+#[cfg_attr(not(any(backend = "portable", backend = "emulated")), expect(dead_code))]
+pub(crate) struct Portable<R, F = Wide<R, 8>>(pub(super) PhantomData<fn(R) -> F>);
 
-impl<R: Real<Bits = Wrapping<u64>>> Simd for Portable<R> {
-    type F64 = Wide<R, 8>;
+impl<R, F> Simd for Portable<R, F>
+where
+    R: Real<Bits = Wrapping<u64>>,
+    F: Real<Bits = Wide<Wrapping<u64>, 8>>,
+{
+    type F64 = F;
     type U64 = Wide<Wrapping<u64>, 8>;
     type U32 = Wide<Wrapping<u32>, 16>;
     type I16 = Wide<Wrapping<i16>, 32>;

@@ -15,7 +15,34 @@ pub(crate) fn declassify<T: Copy>(value: T, reason: &'static str) -> T {
 
 /// [`declassify`] for values in memory.
 #[inline(always)]
-pub(crate) fn declassify_slice<T: Copy>(_values: &mut [T], _reason: &'static str) {}
+pub(crate) fn declassify_slice<T: Copy>(_values: &mut [T], _reason: &'static str) {
+    #[cfg(feature = "taint")]
+    super::taint::mark_public(_values);
+}
+
+/// The same value, but unknown to the compiler, which otherwise may turn a mask back into a branch.
+#[inline(always)]
+#[allow(dead_code, unreachable_code, unused_mut, reason = "each target takes one path")]
+pub(crate) fn opaque(mut value: i32) -> i32 {
+    // MemorySanitizer would report the operand.
+    #[cfg(all(
+        not(memory_sanitizer),
+        any(
+            target_arch = "aarch64",
+            target_arch = "arm",
+            target_arch = "riscv32",
+            target_arch = "x86",
+            target_arch = "x86_64"
+        )
+    ))]
+    #[allow(asm_sub_register, reason = "the template is a comment")]
+    // SAFETY: the template holds no instruction.
+    return unsafe {
+        core::arch::asm!("/* {} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags));
+        value
+    };
+    core::hint::black_box(value)
+}
 
 /// Overwrites values with zeros at the speed of `memset`, in a way that the compiler must keep.
 #[inline]

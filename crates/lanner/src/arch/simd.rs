@@ -29,6 +29,14 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// Runs `body` in a function of its own, compiled for this back end. See [`kernel!`].
     fn run<T>(self, body: impl FnOnce() -> T) -> T;
 
+    /// This back end with Arm's SHA-3 instructions, if the processor has them. Only Keccak gains,
+    /// so only Keccak is compiled twice.
+    #[cfg(backend = "neon")]
+    #[inline(always)]
+    fn with_sha3(self) -> Option<impl Simd> {
+        None::<Self>
+    }
+
     /// Lane j of row i becomes lane i of row j.
     #[inline(always)]
     fn transpose(rows: [Self::U64; 8]) -> [Self::U64; 8] {

@@ -63,6 +63,10 @@ fn rounds<W: Bits<Lane = u64>>(mut state: [W; 25]) -> [W; 25] {
 /// Permutes one state.
 pub(super) fn permute<S: Simd>(simd: S, state: &mut [u64; 25]) {
     use crate::arch::Vector;
+    #[cfg(backend = "neon")]
+    if let Some(simd) = simd.with_sha3() {
+        return permute(simd, state);
+    }
     kernel!(simd, {
         let mut words = [S::KeccakWord::splat(0); 25];
         for (word, &value) in words.iter_mut().zip(&*state) {
@@ -77,5 +81,9 @@ pub(super) fn permute<S: Simd>(simd: S, state: &mut [u64; 25]) {
 /// Permutes one state in each lane.
 #[cfg(feature = "alloc")]
 pub(super) fn permute_lanes<S: Simd>(simd: S, states: &mut [S::KeccakLanes; 25]) {
+    #[cfg(backend = "neon")]
+    if let Some(simd) = simd.with_sha3() {
+        return permute_lanes(simd, bytemuck::cast_mut(states));
+    }
     kernel!(simd, { *states = rounds(*states) })
 }

@@ -1,0 +1,50 @@
+//! Decides which back ends a build holds, as `cfg(backend = "...")`.
+
+#![forbid(unsafe_code)]
+
+use std::env::var;
+
+fn main() {
+    let cfg = |name: &str| var(format!("CARGO_CFG_{name}")).unwrap_or_default();
+    let lists = |name: &str, item: &str| cfg(name).split(',').any(|listed| listed == item);
+    let (arch, has_os) = (cfg("TARGET_ARCH"), cfg("TARGET_OS") != "none");
+
+    // Elsewhere doubles may be a library's, whose time depends on the operands, or the x87's, which
+    // rounds twice. Cortex-M7's doubles take variable time too.
+    let has_doubles = match &*arch {
+        "x86" | "x86_64" => lists("TARGET_FEATURE", "sse2"),
+        "aarch64" => lists("TARGET_FEATURE", "neon"),
+        "arm" => has_os && cfg("TARGET_ABI") == "eabihf",
+        "loongarch64" | "powerpc64" | "riscv64" | "s390x" => has_os,
+        "wasm32" => true,
+        _ => false,
+    };
+    let vectors = match &*arch {
+        "x86_64" => Some("avx"),
+        "aarch64" if cfg("TARGET_ENDIAN") == "little" => Some("neon"),
+        "wasm32" if lists("TARGET_FEATURE", "simd128") => Some("simd128"),
+        _ => None,
+    };
+    // Only where `LANNER_BACKEND` can be read is there a use for more than the default.
+    let has_choice = lists("FEATURE", "std") && arch != "wasm32";
+    let emulates = !has_doubles || lists("FEATURE", "emulated");
+
+    let enable = |backend| println!("cargo::rustc-cfg=backend=\"{backend}\"");
+    if emulates || has_choice {
+        enable("emulated");
+    }
+    if has_doubles && (!emulates || has_choice) {
+        vectors.into_iter().for_each(enable);
+        if has_choice || matches!(vectors, None | Some("avx")) {
+            enable("portable");
+        }
+    }
+    if lists("SANITIZE", "memory") {
+        println!("cargo::rustc-cfg=memory_sanitizer");
+    }
+    println!("cargo::rustc-check-cfg=cfg(memory_sanitizer)");
+    println!(
+        r#"cargo::rustc-check-cfg=cfg(backend, values("avx", "neon", "simd128", "portable", "emulated"))"#
+    );
+    println!("cargo::rerun-if-changed=build.rs");
+}
