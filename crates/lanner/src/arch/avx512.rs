@@ -4,7 +4,7 @@ use core::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Bits, Real, Short, Simd, avx2, simd::declassify_trials};
+use super::{Bits, Real, Short, Simd, Vector, avx2, simd::declassify_trials};
 
 /// Proof that the processor has AVX-512 with VBMI2 and IFMA.
 #[derive(Clone, Copy)]
@@ -145,17 +145,16 @@ impl Simd for Avx512 {
 
     #[inline(always)]
     fn gather_words(bytes: &[u8], stride: usize, offsets: [u8; 8]) -> I16 {
-        let mut indices = [[0; 2]; 32];
-        for (lane, index) in indices.iter_mut().enumerate() {
-            let at = (lane / 8 * stride) as u8 + offsets[lane % 8];
-            *index = [at + 1, at];
-        }
         // SAFETY: the processor has AVX-512, as in `intrinsic!`. The mask covers only bytes of the
         // slice, and a masked load neither reads nor faults on the others.
         unsafe {
             let present = _bzhi_u64(u64::MAX, bytes.len().min(64) as u32);
             let bytes = _mm512_maskz_loadu_epi8(present, bytes.as_ptr().cast());
-            I16(_mm512_permutexvar_epi8(cast(indices), bytes))
+            let groups = I16(cast([[0i16; 8], [1; 8], [2; 8], [3; 8]]));
+            let offsets = I16(_mm512_cvtepu8_epi16(cast([offsets; 4])));
+            // The low byte of a lane comes from one place further on than its high byte.
+            let at = groups * I16::splat(stride as i16) + offsets;
+            I16(_mm512_permutexvar_epi8((at * I16::splat(0x101) + I16::splat(1)).0, bytes))
         }
     }
 

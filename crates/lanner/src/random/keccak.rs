@@ -54,8 +54,15 @@ fn round<W: Bits<Lane = u64>>(a: &[W; 25], constant: u64) -> [W; 25] {
 
 #[inline(always)]
 fn rounds<W: Bits<Lane = u64>>(mut state: [W; 25]) -> [W; 25] {
-    for constant in ROUND_CONSTANTS {
-        state = round(&state, constant);
+    // Two rounds a turn save moves between registers. Small processors keep the smaller code.
+    if cfg!(target_pointer_width = "64") {
+        for &[first, second] in ROUND_CONSTANTS.as_chunks().0 {
+            state = round(&round(&state, first), second);
+        }
+    } else {
+        for &constant in &ROUND_CONSTANTS {
+            state = round(&state, constant);
+        }
     }
     state
 }
