@@ -8,6 +8,7 @@ use super::{
     Real, Short, Simd,
     packing::PACK_LANES,
     simd::{declassify_trials, first_64},
+    unrolled,
     wide::Wide,
 };
 
@@ -156,12 +157,12 @@ impl Simd for Avx2 {
     intrinsic! {
         fn transpose(rows: [Self::U64; 8]) -> [Self::U64; 8] {
             let mut rows = rows;
-            for span in [1, 2, 4] {
-                for pair in 0..4 {
+            unrolled!(span in [1, 2, 4] {
+                unrolled!(pair in [0, 1, 2, 3] {
                     let i = pair / span * 2 * span + pair % span;
                     (rows[i], rows[i + span]) = exchange_pairs(rows[i], rows[i + span], 8 * span);
-                }
-            }
+                });
+            });
             rows
         }
 

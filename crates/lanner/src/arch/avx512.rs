@@ -4,7 +4,7 @@ use core::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Bits, Real, Short, Simd, Vector, avx2, simd::declassify_trials};
+use super::{Bits, Real, Short, Simd, Vector, avx2, simd::declassify_trials, unrolled};
 
 /// Proof that the processor has AVX-512 with VBMI2 and IFMA.
 #[derive(Clone, Copy)]
@@ -131,6 +131,8 @@ impl Simd for Avx512 {
     type KeccakWord = U64x2;
     type KeccakLanes = U64;
 
+    const HAS_SPARE_REGISTERS: bool = true;
+
     #[inline(always)]
     fn run<T>(self, body: impl FnOnce() -> T) -> T {
         #[inline(never)]
@@ -161,13 +163,13 @@ impl Simd for Avx512 {
     intrinsic! {
         fn transpose(rows: [U64; 8]) -> [U64; 8] {
             let mut rows = rows;
-            for span in [1, 2, 4] {
-                for pair in 0..4 {
+            unrolled!(span in [1, 2, 4] {
+                unrolled!(pair in [0, 1, 2, 3] {
                     let i = pair / span * 2 * span + pair % span;
                     (rows[i].0, rows[i + span].0) =
                         exchange_bytes(rows[i].0, rows[i + span].0, 8 * span);
-                }
-            }
+                });
+            });
             rows
         }
 

@@ -41,6 +41,7 @@ pub(crate) use secret::SecretBuffer;
 pub(crate) use secret::{Secret, declassify, declassify_slice, scrub_stack_after};
 pub(crate) use simd::{Simd, declassify_trials, kernel, unrolled};
 pub(crate) use vector::{Bits, Integer, Real, Short, Vector};
+pub(crate) use wide::Wide;
 
 #[cfg(test)]
 pub(crate) use backend::on_every_backend;

@@ -26,6 +26,9 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// The widest single register, for the words of several Keccak states.
     type KeccakLanes: Bits<Lane = u64>;
 
+    /// Whether the registers hold enough vectors to interleave more work and so hide latency.
+    const HAS_SPARE_REGISTERS: bool = false;
+
     /// Runs `body` in a function of its own, compiled for this back end. See [`kernel!`].
     fn run<T>(self, body: impl FnOnce() -> T) -> T;
 

@@ -33,7 +33,7 @@ pub(crate) struct Width {
 
 /// The rows that hold at least this many candidates.
 pub(crate) const fn rows_for(candidates: usize) -> usize {
-    2 * (1 + GROUPS * candidates.div_ceil(8 * GROUPS))
+    2 * (1 + 2 * GROUPS * candidates.div_ceil(16 * GROUPS))
 }
 
 /// Rows for a stream that is refilled as it goes, and stays in the first-level cache.
@@ -71,11 +71,13 @@ impl<'a, E: Entropy> Candidates<'a, E> {
         (offsets[0], budgets[0]) = (offsets[rows - 1], budgets[rows - 1]);
         self.cursor -= (rows - 1) * 8;
         // The caller scrubs the stack, and this copy with it.
-        let mut batch = Batch::zeroed();
+        let mut pair = <[Batch; 2]>::zeroed();
         let budgets = budgets[1..].as_chunks_mut().0;
-        for (offsets, budgets) in offsets[1..].as_chunks_mut().0.iter_mut().zip(budgets) {
-            self.entropy.next_batch(simd, &mut batch);
-            self.proposal.propose(simd, &batch, offsets, budgets);
+        for (i, offsets) in offsets[1..].as_chunks_mut().0.iter_mut().enumerate() {
+            if i % 2 == 0 {
+                self.entropy.next_pair(simd, &mut pair);
+            }
+            self.proposal.propose(simd, &pair[i % 2], offsets, &mut budgets[i]);
         }
     }
 

@@ -3,9 +3,9 @@
 //! Output is used as it lies in the lanes. Row w of a batch holds word w of its sixteen blocks;
 //! lane i of the row is that word of block 2i, plus 2^32 times that word of block 2i + 1.
 
-use bytemuck::{cast, cast_mut};
+use bytemuck::cast;
 
-use crate::arch::{Aligned, Integer, Secret, Simd, Vector, kernel};
+use crate::arch::{Aligned, Integer, Secret, Simd, Vector, Wide, kernel, unrolled};
 
 /// A generator's seed.
 pub(crate) type Seed = [u8; 32];
@@ -16,6 +16,11 @@ pub(crate) type Batch = [Aligned<[u64; 8]>; 16];
 /// A source of batches. Tests supply their own, to replay another signer's draws.
 pub(crate) trait Entropy {
     fn next_batch<S: Simd>(&mut self, simd: S, batch: &mut Batch);
+
+    /// The next two batches, which may be faster together.
+    fn next_pair<S: Simd>(&mut self, simd: S, pair: &mut [Batch; 2]) {
+        pair.iter_mut().for_each(|batch| self.next_batch(simd, batch));
+    }
 }
 
 /// One ChaCha20 key stream. No operation draws more than a small part of its 2^32 blocks.
@@ -49,16 +54,25 @@ fn quarter_round<V: Integer>(x: &mut [V; 16], [a, b, c, d]: [usize; 4]) {
     x[b] = (x[b] ^ x[c]).rotate_left(7);
 }
 
-impl Entropy for ChaCha {
-    fn next_batch<S: Simd>(&mut self, simd: S, batch: &mut Batch) {
+impl ChaCha {
+    /// `N` batches side by side.
+    fn next_batches<S: Simd, const N: usize>(&mut self, simd: S, batches: &mut [Batch; N]) {
+        const BLOCK_NUMBERS: [u32; 32] = {
+            let (mut numbers, mut block) = ([0; 32], 0);
+            while block < 32 {
+                numbers[block] = block as u32;
+                block += 1;
+            }
+            numbers
+        };
         let input = &*self.input;
         kernel!(simd, {
-            let lane_numbers = S::U32::load(&core::array::from_fn::<_, 16, _>(|lane| lane as u32));
-            let mut x = [lane_numbers; 16];
-            for (x, &word) in x.iter_mut().zip(input) {
-                *x = S::U32::splat(word);
-            }
-            x[12] = x[12] + lane_numbers;
+            let block_numbers = Wide::<S::U32, N>::load(&BLOCK_NUMBERS);
+            let mut x = [block_numbers; 16];
+            unrolled!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
+                x[i] = Wide::splat(input[i]);
+            });
+            x[12] = x[12] + block_numbers;
             for _ in 0..10 {
                 quarter_round(&mut x, [0, 4, 8, 12]);
                 quarter_round(&mut x, [1, 5, 9, 13]);
@@ -69,35 +83,53 @@ impl Entropy for ChaCha {
                 quarter_round(&mut x, [2, 7, 8, 13]);
                 quarter_round(&mut x, [3, 4, 9, 14]);
             }
-            x[12] = x[12] + lane_numbers;
-            let rows: &mut [S::U64; 16] = cast_mut(batch);
-            for i in 0..16 {
-                rows[i] = S::join_pairs(x[i] + S::U32::splat(input[i]));
-            }
+            x[12] = x[12] + block_numbers;
+            // Reading the input again keeps it out of the registers during the rounds.
+            let input = core::hint::black_box(input);
+            unrolled!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
+                let words = x[i] + Wide::splat(input[i]);
+                for (batch, &words) in batches.iter_mut().zip(&words.0) {
+                    batch[i] = cast(S::join_pairs(words));
+                }
+            });
         });
-        self.input[12] += 16;
+        self.input[12] += 16 * N as u32;
     }
 }
 
-/// A key stream, read one row at a time.
+impl Entropy for ChaCha {
+    fn next_batch<S: Simd>(&mut self, simd: S, batch: &mut Batch) {
+        self.next_batches(simd, core::array::from_mut(batch));
+    }
+
+    fn next_pair<S: Simd>(&mut self, simd: S, pair: &mut [Batch; 2]) {
+        if S::HAS_SPARE_REGISTERS {
+            self.next_batches(simd, pair);
+        } else {
+            pair.iter_mut().for_each(|batch| self.next_batch(simd, batch));
+        }
+    }
+}
+
+/// A key stream, read one row at a time. Dropping it skips the rest of a pair of batches.
 pub(crate) struct Rows<'a> {
     stream: &'a mut ChaCha,
-    batch: Secret<Batch>,
+    pair: Secret<[Batch; 2]>,
     used: usize,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(stream: &'a mut ChaCha) -> Self {
-        Self { stream, batch: Secret::zeroed(), used: 16 }
+        Self { stream, pair: Secret::zeroed(), used: 32 }
     }
 
     #[inline(always)]
     pub fn next<S: Simd>(&mut self, simd: S) -> S::U64 {
-        if self.used >= 16 {
-            self.stream.next_batch(simd, &mut self.batch);
+        if self.used >= 32 {
+            self.stream.next_pair(simd, &mut self.pair);
             self.used = 0;
         }
         self.used += 1;
-        cast(self.batch[self.used - 1])
+        cast(self.pair.as_flattened()[self.used - 1])
     }
 }

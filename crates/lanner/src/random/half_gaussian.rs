@@ -2,7 +2,7 @@
 
 use super::chacha::Batch;
 use crate::{
-    arch::{Bits, Integer, Real, Simd, Vector, kernel},
+    arch::{Bits, Integer, Real, Simd, Vector, Wide, kernel, unrolled},
     math::{logarithm, unit_fraction},
 };
 
@@ -109,17 +109,38 @@ impl Proposal {
         offsets: &mut [S::F64; GROUPS],
         budgets: &mut [S::F64; GROUPS],
     ) {
-        // A kernel for each, so that its table becomes constants.
-        macro_rules! specialised {
-            ($($proposal:path),*) => {
-                match self {$(
-                    $proposal => kernel!(simd, {
-                        propose::<S>($proposal, const { 1.0 / $proposal.spread() }, batch, offsets, budgets)
-                    }),
-                )*}
-            };
-        }
-        specialised!(Proposal::Falcon, Proposal::Smoothing512, Proposal::Smoothing1024)
+        let exponent = match self {
+            Self::Falcon => const { 1.0 / Self::Falcon.spread() },
+            Self::Smoothing512 => const { 1.0 / Self::Smoothing512.spread() },
+            Self::Smoothing1024 => const { 1.0 / Self::Smoothing1024.spread() },
+        };
+        kernel!(simd, {
+            let rows: &[S::U64; 16] = bytemuck::cast_ref(batch);
+            let mut words = [[rows[0]; GROUPS]; 3];
+            unrolled!(group in [0, 1, 2, 3, 4, 5, 6] {
+                let (lower, upper) = (rows[14] >> (9 * group), rows[15] >> (9 * group));
+                words[0][group] = S::U64::splat(511).select(lower, upper << 9);
+                (words[1][group], words[2][group]) = (rows[2 * group], rows[2 * group + 1]);
+            });
+            if S::HAS_SPARE_REGISTERS {
+                [Wide(*offsets), Wide(*budgets)] = self.candidates(exponent, words.map(Wide));
+            } else {
+                for group in 0..GROUPS {
+                    let words = [words[0][group], words[1][group], words[2][group]];
+                    [offsets[group], budgets[group]] = self.candidates(exponent, words);
+                }
+            }
+        })
+    }
+
+    /// The offsets and budgets that these uniform words give.
+    #[inline(always)]
+    fn candidates<R: Real>(self, exponent: f64, [high, word, u]: [R::Bits; 3]) -> [R; 2] {
+        let high = high & R::Bits::splat((1 << (self.bits() - 63)) - 1);
+        let k = R::from_integer(magnitude(self.table(), high, word & R::Bits::splat(LOW_63)));
+        let (up, down) = (k + R::splat(1.0), R::splat(0.0) - k);
+        let offset = R::from_bits(word).sign_mask().select(up.to_bits(), down.to_bits());
+        [R::from_bits(offset), k * k * R::splat(exponent) - logarithm(unit_fraction::<R>(u, 0.5))]
     }
 }
 
@@ -131,46 +152,18 @@ pub(crate) const LOW_63: u64 = u64::MAX >> 1;
 /// The number of table entries above `high` 2^63 + `low`. Every entry is compared.
 #[inline(always)]
 pub(crate) fn magnitude<W: Integer<Lane = u64>>(table: &[u128], high: W, low: W) -> W {
-    let zero = W::splat(0);
+    let mut count = W::splat(0);
+    let mut entries = table;
+    while let [entry, rest @ ..] = entries && entry >> 63 != 0 {
+        let entry = *entry;
+        entries = rest;
+        let borrow = low.less_than(W::splat(entry as u64 & LOW_63));
+        count = count - (high + borrow).less_than(W::splat((entry >> 63) as u64));
+    }
     // Entries below 2^63 need one comparison, with the value saturated to 63 bits.
-    let saturated = low | (zero.less_than(high) >> 1);
-    let mut count = zero;
-    for &entry in table {
-        let (entry_high, entry_low) =
-            (W::splat((entry >> 63) as u64), W::splat(entry as u64 & LOW_63));
-        count = count
-            - if entry >> 63 == 0 {
-                saturated.less_than(entry_low)
-            } else {
-                (high + low.less_than(entry_low)).less_than(entry_high)
-            };
+    let saturated = low | (W::splat(0).less_than(high) >> 1);
+    for &entry in entries {
+        count = count - saturated.less_than(W::splat(entry as u64));
     }
     count
-}
-
-#[inline(always)]
-fn propose<S: Simd>(
-    proposal: Proposal,
-    exponent: f64,
-    batch: &Batch,
-    offsets: &mut [S::F64; GROUPS],
-    budgets: &mut [S::F64; GROUPS],
-) {
-    let rows: &[S::U64; 16] = bytemuck::cast_ref(batch);
-    let (mut lower_fields, mut upper_fields) = (rows[14], rows[15]);
-    for group in 0..GROUPS {
-        let fields = S::U64::splat(511).select(lower_fields, upper_fields << 9);
-        let high = fields & S::U64::splat((1 << (proposal.bits() - 63)) - 1);
-        (lower_fields, upper_fields) = (lower_fields >> 9, upper_fields >> 9);
-
-        let word = rows[2 * group];
-        let k =
-            S::F64::from_integer(magnitude(proposal.table(), high, word & S::U64::splat(LOW_63)));
-        let upward = S::F64::from_bits(word).sign_mask();
-        let (up, down) = (k + S::F64::splat(1.0), S::F64::splat(0.0) - k);
-        offsets[group] = S::F64::from_bits(upward.select(up.to_bits(), down.to_bits()));
-
-        let u: S::F64 = unit_fraction(rows[2 * group + 1], 0.5);
-        budgets[group] = k * k * S::F64::splat(exponent) - logarithm(u);
-    }
 }

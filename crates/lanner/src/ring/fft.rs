@@ -91,9 +91,10 @@ pub(crate) fn transpose<S: Simd>(rows: &mut [Slots<S>; 8]) {
     }
 }
 
+/// The bits of an index below `size`, which is 4 or 8, in the opposite order.
 #[inline(always)]
 const fn reverse_bits(index: usize, size: usize) -> usize {
-    index.reverse_bits() >> (usize::BITS - size.ilog2())
+    ((index & 1) << 2 | index & 2 | index >> 2 & 1) * size / 8
 }
 
 /// Eight slots of the transform's innermost level: coefficients j and j + n/2 are one value.
@@ -109,7 +110,7 @@ pub(crate) trait Sink<S: Simd> {
 impl<S: Simd> Source<S> for [i16] {
     #[inline(always)]
     fn get(&self, index: usize, of: usize) -> Slots<S> {
-        let groups = self.as_chunks().0;
+        let groups = &self.as_chunks().0[..2 * of];
         Complex { re: S::widen(&groups[index]), im: S::widen(&groups[of + index]) }
     }
 }
@@ -118,7 +119,7 @@ impl<S: Simd> Source<S> for [i16] {
 impl<S: Simd> Sink<S> for [i16] {
     #[inline(always)]
     fn put(&mut self, index: usize, of: usize, values: Slots<S>) {
-        let groups = self.as_chunks_mut().0;
+        let groups = &mut self.as_chunks_mut().0[..2 * of];
         groups[index] = S::narrow(values.re.round_to_integer());
         groups[of + index] = S::narrow(values.im.round_to_integer());
     }
@@ -127,7 +128,7 @@ impl<S: Simd> Sink<S> for [i16] {
 impl<S: Simd> Source<S> for [f64] {
     #[inline(always)]
     fn get(&self, index: usize, of: usize) -> Slots<S> {
-        let vectors: &[S::F64] = cast_slice(self);
+        let vectors: &[S::F64] = cast_slice(&self[..16 * of]);
         Complex { re: vectors[index], im: vectors[of + index] }
     }
 }
@@ -135,7 +136,7 @@ impl<S: Simd> Source<S> for [f64] {
 impl<S: Simd> Sink<S> for [f64] {
     #[inline(always)]
     fn put(&mut self, index: usize, of: usize, values: Slots<S>) {
-        let vectors: &mut [S::F64] = cast_slice_mut(self);
+        let vectors: &mut [S::F64] = cast_slice_mut(&mut self[..16 * of]);
         (vectors[index], vectors[of + index]) = (values.re, values.im);
     }
 }
