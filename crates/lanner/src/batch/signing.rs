@@ -6,10 +6,14 @@ use rand_core::TryCryptoRng;
 use zeroize::Zeroizing;
 
 use super::Threads;
-use crate::{Error, Form, Result, SigningKey, api::signer::check_form, verification::Salt};
-
-/// Messages that a thread takes at a time.
-const RUN_LEN: usize = 8;
+use crate::{
+    Error, Family, Form, Result, SigningKey,
+    api::signer::check_form,
+    arch::{Engine, dispatch},
+    forms,
+    signing::Group,
+    verification::Salt,
+};
 
 /// Messages whose randomness is drawn at a time.
 const DRAW_LEN: usize = 4096;
@@ -59,11 +63,19 @@ pub fn sign_with_rng(
         let randomness = &mut randomness[..size_of::<Salt>() * messages.len()];
         rng.try_fill_bytes(randomness).map_err(|_| Error::Randomness)?;
         let randomness = randomness.as_chunks().0;
-        threads.share(signatures, RUN_LEN, &|start, signatures| {
+        threads.share(signatures, run_len(key, messages.len()), &|start, signatures| {
             sign_run(key, form, &randomness[start..], &|i| messages[start + i].as_ref(), signatures)
         })?;
     }
     Ok(signatures)
+}
+
+/// Messages that a thread takes at a time: in a long batch, enough to repay setting up a [`Group`].
+fn run_len(key: &SigningKey, messages: usize) -> usize {
+    match key.scheme().family() {
+        Family::Online => 1,
+        Family::Falcon | Family::Solmae => Group::LEN * (messages / 32).clamp(1, 8),
+    }
 }
 
 fn sign_run<'a>(
@@ -73,8 +85,26 @@ fn sign_run<'a>(
     message: &dyn Fn(usize) -> &'a [u8],
     signatures: &mut [Vec<u8>],
 ) -> Result<()> {
-    for (i, signature) in signatures.iter_mut().enumerate() {
-        *signature = key.signer_from(randomness[i].into())?.chain(message(i)).finish_as(form)?;
+    let (engine, mut group) = (Engine::active()?, None);
+    for (start, signatures) in (0..).step_by(Group::LEN).zip(signatures.chunks_mut(Group::LEN)) {
+        if signatures.len() < Group::WORTHWHILE {
+            for (i, signature) in (start..).zip(signatures) {
+                *signature =
+                    key.signer_from(randomness[i].into())?.chain(message(i)).finish_as(form)?;
+            }
+            continue;
+        }
+        let group = group.get_or_insert_with(|| Group::new(&key.private));
+        dispatch!(engine, |simd| group.sign(
+            simd,
+            &randomness[start..],
+            &|i| message(start + i),
+            form,
+            signatures
+        ))?;
+        for signature in signatures.iter_mut().filter(|_| form == Form::ConstantTime) {
+            *signature = forms::convert(key.scheme(), signature, form)?;
+        }
     }
     Ok(())
 }

@@ -135,22 +135,56 @@ pub(crate) const OVERRUN: usize = 8;
 #[cfg(feature = "alloc")]
 pub(crate) fn encode<S: Simd>(simd: S, values: &[i16], body: &mut [u8]) {
     kernel!(simd, {
-        let (mut bits, mut position) = (0u64, 0usize);
+        let mut writer = BitWriter { bytes: body, recent: 0, position: 0 };
+        // Each code is a stop bit and the next head: nine bits, after the run of the coefficient
+        // before. The first has no run, and its stop bit falls off the start.
+        let mut length = 8;
         for &value in cast_slice::<_, S::I16>(values) {
             let negative = value >> 15;
             let magnitude = (value ^ negative) - negative;
-            let heads = (negative & S::I16::splat(0x80)) | (magnitude & S::I16::splat(0x7f));
-            let tails = (magnitude >> 7) + S::I16::splat(1);
-            // Two codes of up to 24 bits, and the 7 bits left over, fit one word.
-            for (heads, tails) in heads.lanes().chunks_exact(2).zip(tails.lanes().chunks_exact(2)) {
-                let start = position / 8;
-                for (&head, &tail) in heads.iter().zip(tails) {
-                    bits = (bits << 8 | u64::from(head as u16)).wrapping_shl(tail as u32) | 1;
-                    position += 8 + tail as usize;
+            let codes = S::I16::splat(0x7f)
+                .select(magnitude, negative & S::I16::splat(0x80) | S::I16::splat(0x100));
+            let lengths = (magnitude >> 7) + S::I16::splat(9);
+            // In memory, where scalar loads are cheaper than extracting lanes.
+            let stored = [codes, lengths];
+            let [codes, lengths] = core::hint::black_box(&stored)
+                .each_ref()
+                .map(|x| cast_slice::<_, [u16; 4]>(x.lanes()));
+            for (codes, &[a, b, c, next]) in codes.iter().zip(lengths) {
+                let (codes, [a, b, c]) = (codes.map(u64::from), [a, b, c].map(usize::from));
+                let pairs = [codes[0] << a | codes[1], codes[2] << c | codes[3]];
+                if length + a + b + c <= BitWriter::MOST {
+                    writer.push(pairs[0] << (b + c) | pairs[1], length + a + b + c);
+                } else {
+                    writer.push(pairs[0], length + a);
+                    writer.push(pairs[1], b + c);
                 }
-                let word = bits.wrapping_shl((8 * start).wrapping_sub(position) as u32);
-                body[start..][..8].copy_from_slice(&word.to_be_bytes());
+                length = next.into();
             }
         }
+        writer.push(0x100, length);
     })
+}
+
+#[cfg(feature = "alloc")]
+struct BitWriter<'a> {
+    bytes: &'a mut [u8],
+    /// The last 64 bits.
+    recent: u64,
+    position: usize,
+}
+
+#[cfg(feature = "alloc")]
+impl BitWriter<'_> {
+    /// With the bits of an unfinished byte, this many fit a word.
+    const MOST: usize = 56;
+
+    #[inline(always)]
+    fn push(&mut self, bits: u64, length: usize) {
+        let start = self.position / 8;
+        self.recent = self.recent << length | bits;
+        self.position += length;
+        let word = self.recent.wrapping_shl((8 * start).wrapping_sub(self.position) as u32);
+        self.bytes[start..start + 8].copy_from_slice(&word.to_be_bytes());
+    }
 }

@@ -5,4 +5,5 @@ pub(crate) mod sampler;
 pub(crate) mod tree;
 
 pub(crate) use pair::draw_pair;
+pub(crate) use sampler::ABREAST;
 pub(crate) use tree::Tree;

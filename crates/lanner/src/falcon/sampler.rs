@@ -1,11 +1,11 @@
 //! Fast Fourier sampling: the walk down Falcon's tree, in the reference's order of operations.
 
-use bytemuck::cast;
+use bytemuck::{cast_mut, cast_slice_mut};
 
 use super::tree::{Tree, Twig};
 use crate::{
-    arch::{Block, Complex, Real, Simd, kernel},
-    ntru::Half,
+    arch::{Block, Complex, Real, Simd, Wide, kernel},
+    ntru::{Half, Workspace},
     random::{
         candidates::{Candidates, Width},
         chacha::Entropy,
@@ -63,15 +63,18 @@ fn descend<R: Real>(
 
 /// The three lowest levels, unrolled so that they stay in registers.
 #[inline(always)]
-fn descend_twig<S: Simd>(
-    simd: S,
+fn descend_twig<R: Real>(
     twig: Twig,
-    t: &mut [Complex<S::Real>; 8],
-    leaves: &mut impl Leaves<S>,
+    [re, im]: &mut [[R; 8]; 2],
+    mut leaf: impl FnMut(Complex<R>, Width) -> Complex<R>,
 ) {
-    let (roots, mut room) = (roots::scalar_table(), *t);
+    let mut t = [Complex { re: re[0], im: im[0] }; 8];
+    for i in 0..8 {
+        t[i] = Complex { re: re[i], im: im[i] };
+    }
+    let (roots, mut room) = (roots::scalar_table(), t);
     descend(
-        t,
+        &mut t,
         &mut room,
         roots,
         twig.factors(0),
@@ -91,14 +94,23 @@ fn descend_twig<S: Simd>(
                         &twig.factors(2)[(four + two) / 2..],
                         #[inline(always)]
                         |one, t, _| {
-                            t[0] = leaves.sample(simd, t[0], twig.width(four + two + one));
+                            t[0] = leaf(t[0], twig.width(four + two + one));
                         },
                     );
                 },
             );
         },
     );
+    for i in 0..8 {
+        (re[i], im[i]) = (t[i].re, t[i].im);
+    }
 }
+
+/// The most signatures that walk the tree together.
+pub(crate) const ABREAST: usize = 8;
+
+/// The same eight slots of `N` signatures.
+type Abreast<S, const N: usize> = Complex<Wide<<S as Simd>::F64, N>>;
 
 impl Tree {
     /// Replaces the FFT of one coordinate of the target with that of a Gaussian sample near it.
@@ -110,61 +122,108 @@ impl Tree {
         room: &mut [Block],
         leaves: &mut impl Leaves<S>,
     ) {
-        self.sample_node(
+        let offset = half as usize * t.len();
+        self.walk::<S, 1>(
             simd,
-            half as usize * t.len(),
-            slots_mut::<S>(t),
-            slots_mut::<S>(room),
-            leaves,
+            offset,
+            cast_slice_mut(t),
+            cast_slice_mut(room),
+            &mut |twig, slots| {
+                let leaves = &mut *leaves;
+                kernel!(simd, {
+                    descend_twig(
+                        twig,
+                        cast_mut(slots),
+                        #[inline(always)]
+                        |centre, width| leaves.sample(simd, centre, width),
+                    );
+                })
+            },
         );
     }
 
-    #[inline(always)]
-    fn sample_node<S: Simd>(
+    /// [`Self::sample`] for up to [`ABREAST`] signatures, with the same results. One signature's
+    /// walk is a chain in which each step waits for the last; here each lane of a twig's
+    /// arithmetic serves another signature. `room` holds two FFTs for each of [`ABREAST`].
+    pub fn sample_abreast<S: Simd>(
         &self,
         simd: S,
-        offset: usize,
-        t: &mut [Slots<S>],
-        room: &mut [Slots<S>],
-        leaves: &mut impl Leaves<S>,
+        half: Half,
+        works: &mut [Workspace],
+        room: &mut [Block],
+        leaves: &mut [impl Leaves<S>],
     ) {
-        match t {
-            [slots] => self.sample_twig(simd, offset, slots, leaves),
-            _ => self.sample_branch(simd, offset, t, room, leaves),
-        }
+        let room: &mut [Abreast<S, ABREAST>] = cast_slice_mut(room);
+        let (t, room) = room.split_at_mut(room.len() / 2);
+        let mut swap_with_works = |t: &mut [Abreast<S, ABREAST>]| {
+            for (lane, work) in works.iter_mut().enumerate() {
+                let (t, own) = (&mut *t, slots_mut::<S>(work.coordinate(half).0));
+                kernel!(simd, {
+                    for (t, own) in t.iter_mut().zip(own) {
+                        (t.re.0[lane], t.im.0[lane], own.re, own.im) =
+                            (own.re, own.im, t.re.0[lane], t.im.0[lane]);
+                    }
+                });
+            }
+        };
+        swap_with_works(t);
+        self.walk(simd, half as usize * t.len(), t, room, &mut |twig, slots| {
+            let leaves = &mut *leaves;
+            kernel!(simd, {
+                let rows: &mut [[S::U64; 8]; 2] = cast_mut(slots);
+                let mut columns = [S::transpose(rows[0]), S::transpose(rows[1])];
+                descend_twig(
+                    twig,
+                    cast_mut(&mut columns),
+                    #[inline(always)]
+                    |mut centres, width| {
+                        sample_lanes(simd, &mut centres, width, leaves);
+                        centres
+                    },
+                );
+                *rows = [S::transpose(columns[0]), S::transpose(columns[1])];
+            })
+        });
+        swap_with_works(t);
     }
 
-    fn sample_branch<S: Simd>(
+    /// Samples the node that covers `t`, which starts `offset` vectors into the diagonal.
+    fn walk<S: Simd, const N: usize>(
         &self,
         simd: S,
         offset: usize,
-        t: &mut [Slots<S>],
-        room: &mut [Slots<S>],
-        leaves: &mut impl Leaves<S>,
+        t: &mut [Abreast<S, N>],
+        room: &mut [Abreast<S, N>],
+        sample_twig: &mut dyn FnMut(Twig, &mut Abreast<S, N>),
     ) {
         kernel!(simd, {
             let factor = self.factor::<S>(offset, t.len());
-            descend(t, room, roots::vector_table::<S>(), factor, |start, t, room| {
-                self.sample_node(simd, offset + start, t, room, leaves);
-            });
+            descend(
+                t,
+                room,
+                roots::vector_table::<S>(),
+                factor,
+                #[inline(always)]
+                |start, t, room| match t {
+                    [slots] => sample_twig(self.twig(offset + start), slots),
+                    _ => self.walk(simd, offset + start, t, room, sample_twig),
+                },
+            );
         })
     }
+}
 
-    fn sample_twig<S: Simd>(
-        &self,
-        simd: S,
-        offset: usize,
-        slots: &mut Slots<S>,
-        leaves: &mut impl Leaves<S>,
-    ) {
-        kernel!(simd, {
-            let [mut re, mut im]: [[S::Real; 8]; 2] = cast(*slots);
-            let mut t = core::array::from_fn(|i| Complex { re: re[i], im: im[i] });
-            descend_twig(simd, self.twig(offset), &mut t, leaves);
-            for i in 0..8 {
-                (re[i], im[i]) = (t[i].re, t[i].im);
-            }
-            *slots = cast([re, im]);
-        })
-    }
+/// One leaf for each signature, from that signature's own candidates.
+fn sample_lanes<S: Simd>(
+    simd: S,
+    centres: &mut Slots<S>,
+    width: Width,
+    leaves: &mut [impl Leaves<S>],
+) {
+    kernel!(simd, {
+        let [re, im]: &mut [[S::Real; ABREAST]; 2] = cast_mut(centres);
+        for ((re, im), leaves) in re.iter_mut().zip(im).zip(leaves) {
+            Complex { re: *re, im: *im } = leaves.sample(simd, Complex { re: *re, im: *im }, width);
+        }
+    })
 }

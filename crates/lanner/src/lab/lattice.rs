@@ -125,7 +125,7 @@ impl Lattice {
             dispatch!(self.engine, |simd| self.rules.decode(simd, signature, work.point))?;
             work.half.copy_from_slice(&work.point[..self.rules.degree()]);
             self.hash(&[&signature[1..BODY_START], message[0], message[1]], work);
-            Ok((work.point[..work.degree()].to_vec(), self.solution(work.point, work.half)))
+            Ok((work.point[..work.half.len()].to_vec(), self.solution(work.point, work.half)))
         })
     }
 

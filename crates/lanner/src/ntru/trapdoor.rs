@@ -81,7 +81,7 @@ impl Trapdoor {
         ring.multiply(simd, ring.forward(simd, big_g), &trapdoor.h);
         let too_large = exceeds(simd, big_g, LARGE_LIMIT);
         let (g_hat, big_g_hat) = diagonal.split_at_mut(blocks);
-        let [f_hat, big_f_hat, factor] = thirds(&mut trapdoor.spectra);
+        let [f_hat, big_f_hat, factor] = divide_evenly(&mut trapdoor.spectra);
         for (coefficients, spectrum) in
             [(f, &mut *f_hat), (g, g_hat), (big_f, big_f_hat), (big_g, big_g_hat)]
         {
@@ -114,17 +114,35 @@ impl Trapdoor {
         nearest_plane: bool,
         near: Near,
     ) {
-        let degree = work.degree();
-        let (coordinates, spare) = work.spectra.split_at_mut(degree / 8);
-        let (t0, t1) = coordinates.split_at_mut(degree / 16);
-        let (exact_t1, room) = spare.split_at_mut(degree / 16);
-        self.target(simd, &work.point[..degree], t0, t1, exact_t1);
-        near(Half::Second, t1, room);
-        if nearest_plane {
-            self.make_up(simd, t0, exact_t1, t1);
+        self.preimages(simd, core::slice::from_mut(work), nearest_plane, &mut |half, works| {
+            let (t, room) = works[0].coordinate(half);
+            near(half, t, room);
+        });
+    }
+
+    /// [`Self::preimage`] for several targets in step: `near` replaces one
+    /// [coordinate](Workspace::coordinate) of each.
+    pub fn preimages<S: Simd>(
+        &self,
+        simd: S,
+        works: &mut [Workspace],
+        nearest_plane: bool,
+        near: &mut dyn FnMut(Half, &mut [Workspace]),
+    ) {
+        for work in &mut *works {
+            let [t0, t1, exact_t1, _] = divide_evenly(work.spectra);
+            self.target(simd, &work.point[..work.half.len()], t0, t1, exact_t1);
         }
-        near(Half::First, t0, room);
-        self.second_half(simd, t0, t1, work.half);
+        near(Half::Second, works);
+        for work in works.iter_mut().filter(|_| nearest_plane) {
+            let [t0, z1, exact_t1, _] = divide_evenly(work.spectra);
+            self.make_up(simd, t0, exact_t1, z1);
+        }
+        near(Half::First, works);
+        for work in works {
+            let [z0, z1, _, _] = divide_evenly(work.spectra);
+            self.second_half(simd, z0, z1, work.half);
+        }
     }
 
     /// The coordinates (-cF/q, cf/q) of (c, 0), the second of them twice.
@@ -174,10 +192,17 @@ impl Trapdoor {
     }
 }
 
-fn thirds(spectra: &mut [Block]) -> [&mut [Block]; 3] {
-    let (first, rest) = spectra.split_at_mut(spectra.len() / 3);
-    let (second, third) = rest.split_at_mut(first.len());
-    [first, second, third]
+impl Workspace<'_> {
+    /// One coordinate of the target of [`Trapdoor::preimages`], and an FFT's room to work in.
+    pub fn coordinate(&mut self, half: Half) -> (&mut [Block], &mut [Block]) {
+        let [t0, t1, _, room] = divide_evenly(self.spectra);
+        (if half == Half::First { t0 } else { t1 }, room)
+    }
+}
+
+fn divide_evenly<const PARTS: usize>(mut spectra: &mut [Block]) -> [&mut [Block]; PARTS] {
+    let len = spectra.len() / PARTS;
+    core::array::from_fn(|_| spectra.split_off_mut(..len).unwrap_or_default())
 }
 
 /// The NTT of f in `room`, if f has an inverse.

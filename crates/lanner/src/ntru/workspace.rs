@@ -49,10 +49,6 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    pub fn degree(&self) -> usize {
-        self.half.len()
-    }
-
     /// The room of the FFTs, as one polynomial's coefficients.
     pub fn spare_coefficients(spectra: &mut [Block]) -> &mut [i16] {
         let degree = 4 * spectra.len();

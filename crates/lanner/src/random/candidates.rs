@@ -45,31 +45,36 @@ pub(crate) struct Candidates<'a, E = ChaCha> {
     proposal: Proposal,
     entropy: &'a mut E,
     /// The first unspent candidate. It reveals only the number of trials.
-    cursor: usize,
-    /// Offsets in the first half, budgets in the second. Each half starts with a row for the
-    /// candidates that were unspent at the last refill. Its owner wipes it.
-    buffer: &'a mut [Row],
+    cursor: u32,
+    /// The two halves of a buffer that its owner wipes. Each starts with a row for the candidates
+    /// that were unspent at the last refill.
+    offsets: &'a mut [f64],
+    budgets: &'a mut [f64],
 }
 
 impl<'a, E: Entropy> Candidates<'a, E> {
     /// A stream that fills the buffer, of [`rows_for`] some number, when first used.
     pub fn new(proposal: Proposal, entropy: &'a mut E, buffer: &'a mut [Row]) -> Self {
-        Self { proposal, entropy, cursor: buffer.len() / 2 * 8, buffer }
+        let stream = Self::resume(proposal, entropy, buffer);
+        Self { cursor: stream.offsets.len() as u32, ..stream }
     }
 
     /// The stream over a buffer that an earlier one filled and left unspent.
     pub fn resume(proposal: Proposal, entropy: &'a mut E, buffer: &'a mut [Row]) -> Self {
-        Self { proposal, entropy, cursor: 8, buffer }
+        let numbers: &mut [f64] = cast_slice_mut(buffer);
+        let (offsets, budgets) = numbers.split_at_mut(numbers.len() / 2);
+        Self { proposal, entropy, cursor: 8, offsets, budgets }
     }
 
     /// Replaces the spent candidates. At most eight may be unspent.
     #[cold]
     #[inline(never)]
     pub fn refill<S: Simd>(&mut self, simd: S) {
-        let rows = self.buffer.len() / 2;
-        let (offsets, budgets) = cast_slice_mut::<_, S::F64>(self.buffer).split_at_mut(rows);
-        (offsets[0], budgets[0]) = (offsets[rows - 1], budgets[rows - 1]);
-        self.cursor -= (rows - 1) * 8;
+        let [offsets, budgets] =
+            [&mut *self.offsets, self.budgets].map(cast_slice_mut::<_, S::F64>);
+        let last = offsets.len() - 1;
+        (offsets[0], budgets[0]) = (offsets[last], budgets[last]);
+        self.cursor -= 8 * last as u32;
         // The caller scrubs the stack, and this copy with it.
         let mut pair = <[Batch; 2]>::zeroed();
         let budgets = budgets[1..].as_chunks_mut().0;
@@ -85,13 +90,14 @@ impl<'a, E: Entropy> Candidates<'a, E> {
     /// the squared distance from the centre, and the limit below which that is accepted.
     #[inline(always)]
     fn peek<S: Simd, V: Real>(&mut self, simd: S, centre: V, width: Width) -> [V; 3] {
-        let capacity = self.buffer.len() / 2 * 8;
-        if self.cursor + V::LANES > capacity {
-            self.refill(simd);
-        }
-        let numbers: &[f64] = cast_slice(self.buffer);
-        let budget = V::load(&numbers[capacity + self.cursor..]);
-        let integer = centre.floor() + V::load(&numbers[self.cursor..]);
+        let (offset, budget) = loop {
+            let window = self.cursor as usize..self.cursor as usize + V::LANES;
+            match (self.offsets.get(window.clone()), self.budgets.get(window)) {
+                (Some(offsets), Some(budgets)) => break (V::load(offsets), V::load(budgets)),
+                _ => self.refill(simd),
+            }
+        };
+        let integer = centre.floor() + offset;
         let distance = integer - centre;
         let limit = (budget + V::splat(width.handicap)) * V::splat(width.spread);
         [integer, distance * distance, limit]
@@ -105,7 +111,7 @@ impl<'a, E: Entropy> Candidates<'a, E> {
             let [integers, distances, limits] = self.peek(simd, centre, width);
             let (index, integer) = S::first_below(distances, limits, integers);
             if index < 4 {
-                self.cursor += index + 1;
+                self.cursor += index as u32 + 1;
                 return integer;
             }
             self.cursor += 4;

@@ -154,16 +154,18 @@ pub(crate) const LOW_63: u64 = u64::MAX >> 1;
 pub(crate) fn magnitude<W: Integer<Lane = u64>>(table: &[u128], high: W, low: W) -> W {
     let mut count = W::splat(0);
     let mut entries = table;
-    while let [entry, rest @ ..] = entries && entry >> 63 != 0 {
+    while let [entry, rest @ ..] = entries
+        && entry >> 63 != 0
+    {
         let entry = *entry;
         entries = rest;
-        let borrow = low.less_than(W::splat(entry as u64 & LOW_63));
-        count = count - (high + borrow).less_than(W::splat((entry >> 63) as u64));
+        let borrow = (low - W::splat(entry as u64 & LOW_63)) >> 63;
+        count = count + ((high - W::splat((entry >> 63) as u64) - borrow) >> 63);
     }
     // Entries below 2^63 need one comparison, with the value saturated to 63 bits.
     let saturated = low | (W::splat(0).less_than(high) >> 1);
     for &entry in entries {
-        count = count - saturated.less_than(W::splat(entry as u64));
+        count = count + ((saturated - W::splat(entry as u64)) >> 63);
     }
     count
 }

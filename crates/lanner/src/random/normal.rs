@@ -20,10 +20,20 @@ pub(crate) fn box_muller<R: Real>([high, low, angle]: [R::Bits; 3], variance: f6
 
 /// Fills both parts of every slot with independent normals of this variance. The number of blocks
 /// is a multiple of four.
-pub(crate) fn fill_normals<S: Simd>(simd: S, source: &mut ChaCha, variance: f64, blocks: &mut [Block]) {
+pub(crate) fn fill_normals<S: Simd>(
+    simd: S,
+    source: &mut ChaCha,
+    variance: f64,
+    blocks: &mut [Block],
+) {
     /// `N` vectors at once: one alone would wait on its long chain of operations.
     #[inline(always)]
-    fn fill<S: Simd, const N: usize>(simd: S, rows: &mut Rows, variance: f64, blocks: &mut [Block]) {
+    fn fill<S: Simd, const N: usize>(
+        simd: S,
+        rows: &mut Rows,
+        variance: f64,
+        blocks: &mut [Block],
+    ) {
         for run in slots_mut::<S>(blocks).as_chunks_mut::<N>().0 {
             let mut words = [Wide::<S::U64, N>::splat(0); 3];
             for i in 0..N {
@@ -31,7 +41,8 @@ pub(crate) fn fill_normals<S: Simd>(simd: S, source: &mut ChaCha, variance: f64,
                     word.0[i] = rows.next(simd);
                 }
             }
-            let Complex { re: Wide(re), im: Wide(im) } = box_muller::<Wide<S::F64, N>>(words, variance);
+            let Complex { re: Wide(re), im: Wide(im) } =
+                box_muller::<Wide<S::F64, N>>(words, variance);
             for (i, slots) in run.iter_mut().enumerate() {
                 *slots = Complex { re: re[i], im: im[i] };
             }

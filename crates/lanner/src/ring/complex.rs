@@ -2,7 +2,7 @@
 
 use core::ops::{Add, Mul, Sub};
 
-use crate::arch::{Complex, Real};
+use crate::arch::{Complex, Real, Wide};
 
 impl<R: Real> Add for Complex<R> {
     type Output = Self;
@@ -78,5 +78,13 @@ impl<R: Real> Factor<R> for [f64; 2] {
     #[inline(always)]
     fn get(self) -> Complex<R> {
         Complex { re: R::splat(self[0]), im: R::splat(self[1]) }
+    }
+}
+
+/// The same factor for each of several problems side by side.
+impl<R: Real, const N: usize> Factor<Wide<R, N>> for Complex<R> {
+    #[inline(always)]
+    fn get(self) -> Complex<Wide<R, N>> {
+        Complex { re: Wide([self.re; N]), im: Wide([self.im; N]) }
     }
 }

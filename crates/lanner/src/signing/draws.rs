@@ -17,7 +17,7 @@ use crate::{
 /// Drawing ahead changes when the work is done, never its result.
 pub(crate) struct Draws {
     /// Falcon's two streams of candidates; SOLMAE's candidates and its normals.
-    sources: [ChaCha; 2],
+    pub(super) sources: [ChaCha; 2],
     /// What was drawn ahead, if anything.
     candidates: SecretBuffer<Row>,
     noise: SecretBuffer<Block>,

@@ -1,10 +1,12 @@
 //! The signer that all schemes share: private keys, their randomness, and the retry loop.
 
 mod draws;
+mod group;
 pub(crate) mod hedge;
 mod private_key;
 mod release;
 
 pub(crate) use draws::Draws;
+pub(crate) use group::Group;
 pub(crate) use private_key::{PrivateKey, Sampler};
 pub(crate) use release::Envelope;
