@@ -1,0 +1,7 @@
+foreach(name IN ITEMS sign_one sign_many verify_batch sign_online)
+  foreach(language IN ITEMS c cpp)
+    add_executable(${name}_${language} ${name}.${language})
+    target_link_libraries(${name}_${language} PRIVATE lanner::lanner)
+    add_test(NAME example.${name}.${language} COMMAND ${name}_${language})
+  endforeach()
+endforeach()

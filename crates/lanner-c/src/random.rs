@@ -1,0 +1,61 @@
+//! The caller's random source.
+
+use std::ffi::{c_int, c_void};
+
+use lanner::{
+    Error,
+    rand_core::{TryCryptoRng, TryRng, utils::next_word_via_fill},
+};
+
+use crate::{boundary::NULL, status::Result};
+
+/// A cryptographic random source. Wherever one is taken, NULL means the operating system's.
+#[repr(C)]
+pub struct Random {
+    /// Writes `len` random bytes to `out` and returns zero, or returns anything else for failure.
+    /// It runs on the calling thread, and must return: no exception, no `longjmp`.
+    pub fill: Option<unsafe extern "C" fn(context: *mut c_void, out: *mut u8, len: usize) -> c_int>,
+    /// Passed to `fill`.
+    pub context: *mut c_void,
+}
+
+/// A [`Random`] that was vouched for.
+pub struct Source {
+    fill: unsafe extern "C" fn(*mut c_void, *mut u8, usize) -> c_int,
+    context: *mut c_void,
+}
+
+impl Source {
+    /// `None` stands for the operating system's source.
+    ///
+    /// # Safety
+    /// While this lives, `fill` may be called with `context`, and behaves as [`Random`] says.
+    #[inline]
+    pub unsafe fn new(random: Option<&Random>) -> Result<Option<Self>> {
+        let source =
+            |random: &Random| Ok(Self { fill: random.fill.ok_or(NULL)?, context: random.context });
+        random.map(source).transpose()
+    }
+}
+
+impl TryRng for Source {
+    type Error = Error;
+
+    fn try_fill_bytes(&mut self, out: &mut [u8]) -> lanner::Result<()> {
+        // SAFETY: `new`'s caller vouched for the function, and `out` is writable for its length.
+        match unsafe { (self.fill)(self.context, out.as_mut_ptr(), out.len()) } {
+            0 => Ok(()),
+            _ => Err(Error::Randomness),
+        }
+    }
+
+    fn try_next_u32(&mut self) -> lanner::Result<u32> {
+        next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> lanner::Result<u64> {
+        next_word_via_fill(self)
+    }
+}
+
+impl TryCryptoRng for Source {}

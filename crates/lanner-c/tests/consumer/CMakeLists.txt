@@ -1,0 +1,26 @@
+# A user's project: it takes Lanner from an install or, given LANNER_URL, from a git repository.
+cmake_minimum_required(VERSION 3.22...3.25)
+project(consumer C)
+
+if(LANNER_URL)
+  include(FetchContent)
+  FetchContent_Declare(lanner GIT_REPOSITORY "${LANNER_URL}" GIT_TAG "${LANNER_TAG}")
+  FetchContent_MakeAvailable(lanner)
+else()
+  find_package(lanner 0.1 REQUIRED)
+endif()
+
+set(languages c)
+if(NOT C_ONLY)
+  enable_language(CXX)
+  list(APPEND languages cpp)
+endif()
+
+enable_testing()
+foreach(language IN LISTS languages)
+  foreach(library IN ITEMS lanner shared)
+    add_executable(${library}_${language} verify_batch.${language})
+    target_link_libraries(${library}_${language} PRIVATE lanner::${library})
+    add_test(NAME ${library}_${language} COMMAND ${library}_${language})
+  endforeach()
+endforeach()
