@@ -77,6 +77,7 @@ struct basic_scheme {
         explicit verifier(bytes key) : lanner::verifier(Id, key) {}
 
         /// Throws if the key is of another scheme.
+        // NOLINTNEXTLINE(misc-explicit-constructor): it narrows a key, so that `=` works.
         verifier(lanner::verifier &&key)
             : lanner::verifier(of_this_scheme(std::move(key), LANNER_ERR_INVALID_PUBLIC_KEY)) {}
 
@@ -94,6 +95,7 @@ struct basic_scheme {
         explicit signer(bytes key) : lanner::signer(Id, key) {}
 
         /// Throws if the key is of another scheme.
+        // NOLINTNEXTLINE(misc-explicit-constructor): it narrows a key, so that `=` works.
         signer(lanner::signer &&key)
             : lanner::signer(of_this_scheme(std::move(key), LANNER_ERR_INVALID_PRIVATE_KEY)) {}
 

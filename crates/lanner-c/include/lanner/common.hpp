@@ -134,7 +134,7 @@ public:
 
     template <std::invocable<mutable_bytes> Fill>
         requires std::is_void_v<std::invoke_result_t<Fill, mutable_bytes>>
-    random_source(Fill &&fill) noexcept // NOLINT(*-forwarding-reference-overload)
+    random_source(Fill &&fill) noexcept // NOLINT(misc-explicit-constructor): like std::function
         : call_(&call<std::remove_reference_t<Fill>>) {
         if constexpr (std::is_function_v<std::remove_reference_t<Fill>>) {
             fill_ = reinterpret_cast<const void *>(&fill);
