@@ -182,6 +182,11 @@ impl Scheme {
         }
     }
 
+    /// Whether the scheme can sign in this form.
+    pub const fn has_form(self, form: Form) -> bool {
+        matches!((self.family(), form), (Family::Falcon, _) | (_, Form::Padded))
+    }
+
     /// The byte that names an online scheme in its keys and signatures.
     pub(crate) const fn profile(self) -> u8 {
         match self {

@@ -4,7 +4,7 @@ use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::fmt;
 
 use crate::{
-    Error, Family, Form, Result, Scheme,
+    Error, Form, Result, Scheme,
     arch::{Engine, Process, Simd, dispatch},
     few_time::{Mask, Token},
     forms,
@@ -119,11 +119,7 @@ impl Signer {
 
 /// Fails unless the scheme can sign in this form.
 pub(crate) fn check_form(scheme: Scheme, form: Form) -> Result<()> {
-    if form == Form::Padded || scheme.family() == Family::Falcon {
-        Ok(())
-    } else {
-        Err(Error::UnsupportedForm(scheme))
-    }
+    if scheme.has_form(form) { Ok(()) } else { Err(Error::UnsupportedForm(scheme)) }
 }
 
 super::write_by_update!(Signer);
