@@ -1,0 +1,5 @@
+//! Leaves Python's symbols for the interpreter to resolve, which macOS must be told to do.
+
+fn main() {
+    pyo3_build_config::add_extension_module_link_args();
+}

@@ -1,0 +1,66 @@
+//! `lanner._lanner`, the extension module behind the Python package.
+//!
+//! Doc comments on exported items become docstrings. Their types are in
+//! `python/lanner/_lanner.pyi`.
+
+#![deny(unsafe_code)]
+
+mod batch;
+mod buffer;
+mod column;
+mod error;
+mod forms;
+mod message;
+mod online;
+mod options;
+mod pace;
+mod signing_key;
+mod verifying_key;
+
+use pyo3::prelude::*;
+
+/// The native part of Lanner. Import its names from `lanner`.
+#[pymodule]
+mod _lanner {
+    use std::{ffi::OsString, io::Write};
+
+    use lanner::Scheme;
+    use pyo3::{prelude::*, types::PyTuple};
+
+    use crate::error::Result;
+    #[pymodule_export]
+    use crate::{
+        batch::verify_batch,
+        column::verify_columns,
+        error::{Exhausted, Forked, InvalidSignature, PasswordError},
+        forms::{
+            armor_signature, convert_signature, decode_signature, from_nist, signature_form,
+            to_nist,
+        },
+        online::{Pool, Presignature},
+        signing_key::SigningKey,
+        verifying_key::VerifyingKey,
+    };
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+        module.add("SCHEMES", PyTuple::new(module.py(), Scheme::ALL.map(Scheme::name))?)
+    }
+
+    /// The name of the back end in use: the widest that the processor has, unless the
+    /// environment variable `LANNER_BACKEND` names another.
+    #[pyfunction]
+    fn backend() -> Result<&'static str> {
+        Ok(lanner::backend()?.name())
+    }
+
+    /// Runs the `lanner` command and returns its exit status.
+    #[pyfunction]
+    fn run_command(py: Python<'_>, argv: Vec<OsString>) -> PyResult<u8> {
+        let status = py.detach(|| lanner_cli::run(argv));
+        // Only a Rust `main` flushes this at exit.
+        std::io::stdout().flush()?;
+        Ok(status)
+    }
+}

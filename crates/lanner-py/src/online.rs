@@ -1,0 +1,147 @@
+//! Signing with most of the work done before the message arrives.
+
+use std::sync::Arc;
+
+use lanner::{Family, online};
+use pyo3::{
+    prelude::*,
+    types::{PyBytes, PyTuple},
+};
+
+use crate::{
+    error::{Failure, Result},
+    message::{BRIEF_LEN, Message},
+    options,
+    signing_key::SigningKey,
+};
+
+/// The stock lives in memory, and a failed allocation would end the process.
+const MAX_CAPACITY: usize = 1 << 16;
+
+// Both classes are borrowed only while the GIL is held and no Python code can run. So threads
+// never find them busy, and neither does a forked child.
+
+/// Work done ahead of a message, from `SigningKey.presign`.
+///
+/// A presignature makes one signature, and an online scheme's token as many as its key's `uses`.
+/// It is as secret as the key, and cannot be pickled, copied or used in a forked child. It cannot
+/// detect a snapshot of the machine: delete it before taking one.
+#[pyclass(module = "lanner")]
+pub struct Presignature(pub online::Presignature);
+
+#[pymethods]
+impl Presignature {
+    /// Spends one use on `data`, with the arguments of `SigningKey.sign`.
+    ///
+    /// Raises `Exhausted` if none is left, and its subclass `Forked` in a forked child.
+    #[pyo3(signature = (data, *, form = None))]
+    fn sign<'py>(
+        this: &Bound<'py, Self>,
+        data: &Bound<'py, PyAny>,
+        form: Option<&str>,
+    ) -> Result<Bound<'py, PyBytes>> {
+        let (py, scheme) = (this.py(), this.borrow().0.scheme());
+        let (form, message) = (options::signing_form(scheme, form)?, Message::of(data)?);
+        let signer = this.borrow_mut().0.signer()?;
+        match message {
+            Message::Whole(bytes)
+                if scheme.family() == Family::Online && bytes.len() < BRIEF_LEN =>
+            {
+                Ok(PyBytes::new(py, &signer.chain(&bytes).finish_as(form)?))
+            }
+            message => message.sign(py, form, || Ok(signer)),
+        }
+    }
+
+    /// The name of the key's scheme.
+    #[getter]
+    fn scheme(&self) -> &'static str {
+        self.0.scheme().name()
+    }
+
+    /// How many more signatures this can make.
+    #[getter]
+    fn uses_left(&self) -> usize {
+        self.0.uses_left()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<lanner.Presignature {} uses_left={}>", self.0.scheme(), self.0.uses_left())
+    }
+
+    fn __reduce__(&self) -> Result<()> {
+        Err(Failure::secret("Presignature"))
+    }
+}
+
+/// A stock of up to 65536 presignatures or token uses, which a background thread keeps full.
+///
+/// Any number of threads may sign with it. When it is empty, signing does the work on the spot. So
+/// does a forked child, which never touches its parent's stock: make a new pool there.
+#[pyclass(module = "lanner")]
+pub struct Pool(Option<Arc<online::Pool>>);
+
+impl Pool {
+    fn open(&self) -> Result<Arc<online::Pool>> {
+        self.0.clone().ok_or_else(|| Failure::value("the pool is closed"))
+    }
+}
+
+#[pymethods]
+impl Pool {
+    #[new]
+    #[pyo3(signature = (key, capacity = 64))]
+    fn new(key: &SigningKey, capacity: i64) -> Result<Self> {
+        match usize::try_from(capacity) {
+            Ok(capacity @ 1..=MAX_CAPACITY) => {
+                Ok(Self(Some(Arc::new(online::Pool::new(&key.0, capacity)?))))
+            }
+            _ => Err(Failure::value(format!("capacity must be from 1 to {MAX_CAPACITY}"))),
+        }
+    }
+
+    /// Signs `data`, with the arguments of `SigningKey.sign`.
+    #[pyo3(signature = (data, *, form = None))]
+    fn sign<'py>(
+        this: &Bound<'py, Self>,
+        data: &Bound<'py, PyAny>,
+        form: Option<&str>,
+    ) -> Result<Bound<'py, PyBytes>> {
+        let pool = this.borrow().open()?;
+        let form = options::signing_form(pool.key().scheme(), form)?;
+        Message::of(data)?.sign(this.py(), form, || pool.signer())
+    }
+
+    /// How many signatures are prepared now.
+    #[getter]
+    fn ready(&self) -> usize {
+        self.0.as_ref().map_or(0, |pool| pool.ready())
+    }
+
+    /// Stops the background thread and wipes the stock, once no call of `sign` is under way.
+    fn close(this: &Bound<'_, Self>) {
+        let pool = this.borrow_mut().0.take();
+        this.py().detach(|| drop(pool));
+    }
+
+    fn __enter__(this: Bound<'_, Self>) -> Result<Bound<'_, Self>> {
+        this.borrow().open()?;
+        Ok(this)
+    }
+
+    #[pyo3(signature = (*_exception))]
+    fn __exit__(this: &Bound<'_, Self>, _exception: &Bound<'_, PyTuple>) {
+        Self::close(this);
+    }
+
+    fn __repr__(&self) -> String {
+        match &self.0 {
+            Some(pool) => format!("<lanner.Pool {} ready={}>", pool.key().scheme(), pool.ready()),
+            None => "<lanner.Pool closed>".into(),
+        }
+    }
+
+    fn __reduce__(&self) -> Result<()> {
+        Err(Failure::secret("Pool"))
+    }
+}

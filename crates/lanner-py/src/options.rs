@@ -1,0 +1,55 @@
+//! Options that Python passes by name.
+
+use lanner::{
+    Error, Form, KeySpec, Scheme,
+    keyfile::{Encoding, Format, Layout, Overwrite},
+};
+
+use crate::error::{Failure, Result};
+
+pub fn key_spec(scheme: &str, uses: i64) -> Result<KeySpec> {
+    Ok(scheme.parse::<Scheme>()?.with_uses(uses)?)
+}
+
+pub fn optional_scheme(name: Option<&str>) -> Result<Option<Scheme>> {
+    Ok(name.map(str::parse).transpose()?)
+}
+
+/// Checked up front, so that a wrong form consumes neither a stream nor a presignature.
+pub fn signing_form(scheme: Scheme, name: Option<&str>) -> Result<Form> {
+    let form = name.map_or(Ok(scheme.default_form()), str::parse)?;
+    if scheme.has_form(form) { Ok(form) } else { Err(Error::UnsupportedForm(scheme).into()) }
+}
+
+pub fn encoding(name: &str) -> Result<Encoding> {
+    choose(
+        "encoding",
+        name,
+        &[("pem", Encoding::Pem), ("der", Encoding::Der), ("raw", Encoding::Raw)],
+    )
+}
+
+pub fn format(encoding_name: &str, layout_name: &str) -> Result<Format> {
+    let layouts = [
+        ("oqs", Layout::Oqs),
+        ("oqs-private-only", Layout::OqsPrivateOnly),
+        ("bouncy-castle", Layout::BouncyCastle),
+        ("bare", Layout::Bare),
+    ];
+    Ok(Format {
+        encoding: encoding(encoding_name)?,
+        layout: choose("layout", layout_name, &layouts)?,
+    })
+}
+
+pub fn overwrite(allowed: bool) -> Overwrite {
+    if allowed { Overwrite::Replace } else { Overwrite::Refuse }
+}
+
+fn choose<T: Copy>(option: &str, name: &str, choices: &[(&str, T)]) -> Result<T> {
+    let chosen = choices.iter().find(|(choice, _)| choice.eq_ignore_ascii_case(name));
+    chosen.map(|&(_, value)| value).ok_or_else(|| {
+        let names: Vec<_> = choices.iter().map(|&(choice, _)| choice).collect();
+        Failure::value(format!("unknown {option}; the {option}s are {}", names.join(", ")))
+    })
+}

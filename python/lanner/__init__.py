@@ -1,0 +1,50 @@
+"""Fast, compact post-quantum signatures: Falcon, SOLMAE and online/offline Falcon.
+
+>>> key = SigningKey.generate("falcon-512")
+>>> signature = key.sign(b"release 1.4")
+>>> key.verifying_key().verify(signature, b"release 1.4")
+
+`lanner.arrow` verifies Arrow columns and Parquet files, and `lanner.spark` Spark DataFrames.
+"""
+
+from lanner._lanner import (
+    SCHEMES,
+    Exhausted,
+    Forked,
+    InvalidSignature,
+    PasswordError,
+    Pool,
+    Presignature,
+    SigningKey,
+    VerifyingKey,
+    __version__,
+    armor_signature,
+    backend,
+    convert_signature,
+    decode_signature,
+    from_nist,
+    signature_form,
+    to_nist,
+    verify_batch,
+)
+
+__all__ = [
+    "SCHEMES",
+    "Exhausted",
+    "Forked",
+    "InvalidSignature",
+    "PasswordError",
+    "Pool",
+    "Presignature",
+    "SigningKey",
+    "VerifyingKey",
+    "__version__",
+    "armor_signature",
+    "backend",
+    "convert_signature",
+    "decode_signature",
+    "from_nist",
+    "signature_form",
+    "to_nist",
+    "verify_batch",
+]
