@@ -83,7 +83,7 @@ pub(crate) fn square_root<R: Real>(x: R) -> R {
     R::from_bits(bits + ((shifted >> 53) << 52) - word::<R>(ONE))
 }
 
-/// The natural logarithm, within 2^-52 (1 + |ln x|).
+/// The natural logarithm, within 2^-51 (1 + |ln x|).
 #[inline(always)]
 pub(crate) fn logarithm<R: Real>(x: R) -> R {
     /// Chebyshev interpolation of ln(1 + t)/t on [sqrt(1/2) - 1, sqrt(2) - 1].
@@ -115,7 +115,7 @@ pub(crate) fn unit_fraction<R: Real>(bits: R::Bits, offset: f64) -> R {
 
 pub(crate) const TWO_TO_MINUS_64: f64 = 1.0 / (1u128 << 64) as f64;
 
-/// A uniform point of the unit circle from 54 uniform bits of a word, each part within 2^-52.
+/// A uniform point of the unit circle from 54 uniform bits of a word, each part within 2^-51.
 #[inline(always)]
 pub(crate) fn uniform_phase<R: Real>(bits: R::Bits) -> Complex<R> {
     /// Taylor coefficients in the squared angle: (-1)^k / (2k + first)!.
@@ -152,3 +152,6 @@ pub(crate) fn outside<R: Real>(x: R, low: f64, high: f64) -> R::Bits {
     let above = word::<R>(high.to_bits()).less_than(x.to_bits());
     x.sign_mask() | below | above
 }
+
+#[cfg(test)]
+pub(crate) mod tests;

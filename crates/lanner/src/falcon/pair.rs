@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// 1.17^2 q: the bound on the squared length of both Gram-Schmidt vectors.
-const LENGTH_BOUND: f64 = 16822.4121;
+pub(crate) const LENGTH_BOUND: f64 = 16822.4121;
 
 /// Entry i is 2^63 times the probability that a coefficient's magnitude is above i, rounded down,
 /// for the discrete Gaussian of deviation 1.17 sqrt(q / 2n). Each table ends where the key's

@@ -1,0 +1,136 @@
+//! The samplers' tables and constants, from their definitions.
+
+use core::f64::consts::PI;
+use std::{println, vec::Vec};
+
+use crate::{
+    Scheme,
+    falcon::{
+        pair::{LENGTH_BOUND, TAILS_512, TAILS_1024},
+        tree::{SIGMA_MAX, Widths},
+    },
+    math::tests::Fixed,
+    random::half_gaussian::Proposal,
+    solmae::Parameters,
+    verification::Rules,
+};
+
+const Q: f64 = 12289.0;
+
+/// exp(-k^2 / spread) for k from 0 until it is negligible.
+fn weights(spread: &Fixed) -> Vec<Fixed> {
+    let last = (150.0 * spread.to_f64()).sqrt() as u32;
+    (0..last).map(|k| (-Fixed::from(f64::from(k * k)) / spread).exp()).collect()
+}
+
+fn total(values: &[Fixed]) -> Fixed {
+    values.iter().cloned().sum()
+}
+
+#[test]
+fn the_proposals_tables_are_their_half_gaussians_rounded_down() {
+    for (proposal, sigma, divergence) in [
+        (Proposal::Falcon, 18205.0, -77.5),
+        (Proposal::Smoothing512, 13380.0, -79.0),
+        (Proposal::Smoothing1024, 13510.0, -79.0),
+    ] {
+        let spread = (Fixed::from(sigma) / 1e4).square() * 2.0;
+        assert_eq!(proposal.spread(), spread.to_f64());
+        let (weights, bits) = (weights(&spread), proposal.bits());
+        let exact: Vec<_> = weights.iter().map(|weight| weight.clone() / total(&weights)).collect();
+        let mut masses: Vec<_> =
+            exact.iter().map(|p| p.floor_at(bits)).take_while(|&mass| mass > 0).collect();
+        let tails: Vec<u128> = (1..masses.len()).map(|k| masses[k..].iter().sum()).collect();
+        assert_eq!(proposal.table(), tails);
+
+        // The Renyi divergence of order 513, which is what Falcon's analysis uses.
+        masses[0] = (1 << bits) - tails[0];
+        let terms = masses.iter().zip(&exact).map(|(&mass, exact)| {
+            let p = Fixed::fraction(mass, bits);
+            ((p.clone() / exact).ln() * 512.0).exp() * p
+        });
+        let excess = (terms.sum::<Fixed>().ln().to_f64() / 512.0).log2();
+        println!("{proposal:?}: divergence 1 + 2^{excess:.1}");
+        assert!(excess < divergence);
+    }
+}
+
+#[test]
+fn the_tables_of_falcons_pairs_are_their_gaussians_tails() {
+    let bound = (Fixed::from(117.0) / 100.0).square() * Q;
+    assert_eq!(LENGTH_BOUND, bound.to_f64());
+    for (degree, table) in [(512.0, &TAILS_512[..]), (1024.0, &TAILS_1024)] {
+        let weights = weights(&(bound.clone() / degree));
+        let tail = |i| (total(&weights[i..]) / (total(&weights) - 0.5)).floor_at(63);
+        assert_eq!(table, (1..=table.len()).map(tail).collect::<Vec<_>>());
+    }
+}
+
+/// The deviation that smooths the integers in this many dimensions, to within 1/`inverse_epsilon`.
+fn smoothing(dimensions: usize, inverse_epsilon: f64) -> f64 {
+    (0.5 * ((2 * dimensions) as f64 * (1.0 + inverse_epsilon)).ln()).sqrt() / PI
+}
+
+#[test]
+fn falcons_widths_and_bounds_follow_from_its_security_levels() {
+    for (scheme, security, reference) in [
+        (Scheme::Falcon512, 128.0, [0x3f78_b6c2_de64_c7ca, 0x3ff4_7201_bf1f_7a75]),
+        (Scheme::Falcon1024, 256.0, [0x3f78_531e_f631_1ae3, 0x3ff4_c5c1_9990_c764]),
+    ] {
+        let (degree, widths) = (scheme.degree(), Widths::of(scheme.degree()));
+        assert_eq!([widths.inverse_sigma, widths.sigma_min].map(f64::to_bits), reference);
+        let sigma_min = smoothing(2 * degree, (security * 2f64.powi(64)).sqrt());
+        let sigma = 1.17 * Q.sqrt() * sigma_min;
+        assert!((widths.sigma_min - sigma_min).abs() < 1e-14);
+        assert!((widths.inverse_sigma * sigma - 1.0).abs() < 1e-14);
+        let bound = (1.1 * sigma).powi(2) * (2 * degree) as f64;
+        assert_eq!(Rules::of_key(scheme).bound, bound as u64);
+    }
+    assert!((2.0 * SIGMA_MAX * SIGMA_MAX - Proposal::Falcon.spread()).abs() < 1e-14);
+}
+
+#[test]
+fn solmaes_constants_follow_from_its_quality() {
+    let assert_rounds_to = |value: f64, published: f64, place: f64| {
+        assert!((value - published).abs() <= place / 2.0, "{value} is not {published}");
+    };
+    for (scheme, alpha, radii, slack) in [
+        (Scheme::Solmae512, 1.17, [101.954139, 122.495617], 1.048),
+        (Scheme::Solmae1024, 1.64, [100.851706, 148.546721], 1.042),
+    ] {
+        let (degree, parameters) = (scheme.degree(), Parameters::of(scheme.degree()));
+        let eta = (0.5 * Proposal::smoothing(degree).spread()).sqrt();
+        assert_rounds_to(smoothing(degree, 2f64.powi(41)), eta, 1e-3);
+        assert_rounds_to(eta * alpha * Q.sqrt(), parameters.variance.sqrt(), 1e-2);
+        for (i, limit) in [Q / (alpha * alpha), Q * alpha * alpha].into_iter().enumerate() {
+            assert_rounds_to(parameters.crown[i].sqrt(), radii[i], 1e-6);
+            assert_rounds_to(parameters.annulus[i], limit, 1e-9);
+        }
+        let mean = parameters.variance * (2 * degree) as f64;
+        assert_rounds_to((Rules::of_key(scheme).bound as f64 / mean).sqrt(), slack, 1e-4);
+    }
+}
+
+/// A trial's verdict is released, so its chance must not depend on the secret centre and width.
+#[test]
+fn a_trial_succeeds_equally_often_at_every_centre_and_width() {
+    for (scheme, published, most) in [
+        (Scheme::Falcon512, 0.5757, -44.0),
+        (Scheme::Falcon1024, 0.5850, -45.0),
+        (Scheme::Solmae512, 0.7703, -48.5),
+        (Scheme::Solmae1024, 0.7720, -49.5),
+    ] {
+        let (narrowest, widest) = crate::lab::widths(scheme).into_inner();
+        let proposed = total(&weights(&(Fixed::from(widest).square() * 2.0))) * 2.0;
+        let chance = |centre: f64, width: f64| {
+            let weight = |z| (-((Fixed::from(f64::from(z)) - centre) / width).square() * 0.5).exp();
+            (-20..=20).map(weight).sum::<Fixed>() * narrowest / width / &proposed
+        };
+        // The sum is greatest at an integer and least half way, and evener for a greater width.
+        let (high, low) = (chance(0.0, narrowest), chance(0.5, narrowest));
+        assert!((&low..=&high).contains(&&chance(0.3, widest)));
+        let (rate, spread) = (high.to_f64(), (high.distance(low) / high.to_f64()).log2());
+        println!("{scheme}: a trial succeeds with {rate:.4}, within a factor of 1 + 2^{spread:.1}");
+        assert!((rate - published).abs() < 1e-4 && spread < most);
+    }
+}
