@@ -73,3 +73,8 @@ pub use error::{Error, KeyFault, Result, SignatureFault};
 pub use rand_core;
 pub use scheme::{Family, Form, KeySpec, Scheme};
 pub use signature;
+
+/// Runs the manual's examples as tests.
+#[cfg(all(doctest, feature = "std"))]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;
