@@ -12,10 +12,11 @@ set(system_libraries -pthread ${CMAKE_DL_LIBS} m)
 
 add_library(lanner_static INTERFACE)
 add_dependencies(lanner_static lanner_cargo)
+set(installed_archive "$<INSTALL_PREFIX>")
+cmake_path(APPEND installed_archive "${CMAKE_INSTALL_LIBDIR}" liblanner.a)
 target_link_libraries(
   lanner_static INTERFACE "$<BUILD_INTERFACE:${rust_archive}>"
-                          "$<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/liblanner.a>"
-                          ${system_libraries})
+                          "$<INSTALL_INTERFACE:${installed_archive}>" ${system_libraries})
 
 # The shared library exports what the header declares, and keeps only the code that this reaches.
 set(header "${CMAKE_CURRENT_SOURCE_DIR}/include/lanner.h")

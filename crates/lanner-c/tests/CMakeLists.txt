@@ -4,8 +4,8 @@ if(NOT GTest_FOUND)
                       "gtest with its prefix in CMAKE_PREFIX_PATH.")
 endif()
 
-# A test that lacks its vectors exits with 77, or prints GoogleTest's own mark.
 add_compile_definitions("VECTORS=\"${PROJECT_SOURCE_DIR}/../shared/vectors\""
+                        "FIXTURES=\"${PROJECT_SOURCE_DIR}/crates/lanner/tests/fixtures/v1\""
                         "HEADER=\"${header}\"" "VERSION=\"${PROJECT_VERSION}\"")
 
 # The C suite runs on the shared library, and the C++ suite on the static one.

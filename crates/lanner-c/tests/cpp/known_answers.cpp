@@ -145,4 +145,25 @@ TEST_F(known_answers, solmae) {
     EXPECT_EQ(check_solmae<lanner::solmae<1024>>("python_1024.json"), 40);
 }
 
+/// These need no outside vectors: the library's own fixtures, which every release must reproduce.
+TEST(frozen_answers, every_scheme) {
+    const auto fixture_seed = lanner::bytes_of("the seed of Lanner's v1 fixtures");
+    for (lanner_scheme number = 1; number <= LANNER_SCHEME_COUNT; ++number) {
+        const lanner::scheme id{number};
+        const auto fixture = [&](const char *kind) {
+            const std::string file =
+                read_file(FIXTURES "/" + std::string(lanner::name_of(id)) + kind);
+            return buffer(file.begin(), file.end());
+        };
+        const lanner::verifier stored(id, fixture(".public"));
+        EXPECT_TRUE(stored.verify(lanner::bytes_of("Lanner fixture"), fixture(".signature")));
+
+        const auto key = lanner::signer::from_seed(id, fixture_seed, stored.uses());
+        buffer private_key(lanner_private_key_size(number));
+        key.to_bytes(private_key);
+        EXPECT_EQ(private_key, fixture(".private"));
+        EXPECT_EQ(key.public_key().to_bytes(), stored.to_bytes());
+    }
+}
+
 } // namespace
