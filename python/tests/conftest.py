@@ -1,7 +1,8 @@
 import functools
 
-import lanner
 import pytest
+
+import lanner
 
 
 @functools.cache

@@ -1,10 +1,11 @@
 import array
 
-import lanner.arrow
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from support import linux_only, posix_only, run_python
+
+import lanner.arrow
 
 NAMES = ["public_key", "signature", "message"]
 

@@ -1,5 +1,6 @@
-import lanner
 import pytest
+
+import lanner
 from lanner import SigningKey, verify_batch
 
 

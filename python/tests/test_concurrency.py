@@ -4,9 +4,10 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import lanner
 import pytest
 from support import posix_only, run_python
+
+import lanner
 
 
 def test_one_key_and_one_pool_serve_many_threads(key, public):

@@ -2,9 +2,10 @@ import io
 import os
 import re
 
-import lanner
 import pytest
 from support import ROOT
+
+import lanner
 
 
 def known_answers(degree):

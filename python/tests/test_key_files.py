@@ -1,9 +1,10 @@
 import errno
 
-import lanner
 import pytest
-from lanner import SigningKey, VerifyingKey
 from support import posix_only
+
+import lanner
+from lanner import SigningKey, VerifyingKey
 
 
 @pytest.mark.parametrize("encoding", ["pem", "der", "raw"])

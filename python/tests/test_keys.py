@@ -2,8 +2,9 @@ import copy
 import hashlib
 import pickle
 
-import lanner
 import pytest
+
+import lanner
 from lanner import SigningKey, VerifyingKey
 
 SEED = bytes(range(32))

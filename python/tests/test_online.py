@@ -1,8 +1,9 @@
 import io
 import time
 
-import lanner
 import pytest
+
+import lanner
 
 
 def wait_until_ready(pool, count):

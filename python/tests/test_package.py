@@ -9,9 +9,10 @@ import sys
 import sysconfig
 from pathlib import Path
 
-import lanner
 import pytest
 from support import manual_examples, posix_only, run_python
+
+import lanner
 
 COMMAND = Path(sysconfig.get_path("scripts")) / "lanner"
 

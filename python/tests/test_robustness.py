@@ -4,9 +4,10 @@ import inspect
 import io
 import random
 
-import lanner
 import pytest
 from support import linux_only, run_python
+
+import lanner
 
 # A panic is a `BaseException`, so it is none of these.
 REFUSALS = (

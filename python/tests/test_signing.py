@@ -6,10 +6,11 @@ import mmap
 import os
 import random
 
-import lanner
 import numpy as np
 import pytest
 from support import linux_only, posix_only, run_python
+
+import lanner
 
 PIECE = 1 << 20
 

@@ -3,11 +3,12 @@
 import importlib
 import sys
 
-import lanner.arrow
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from support import manual_examples
+
+import lanner.arrow
 
 # PySpark leaves sockets for the garbage collector to close.
 pytestmark = [pytest.mark.spark, pytest.mark.filterwarnings("ignore::ResourceWarning")]
