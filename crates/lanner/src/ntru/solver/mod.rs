@@ -20,8 +20,6 @@ mod gcd;
 mod tower;
 
 #[cfg(test)]
-mod exact;
-#[cfg(test)]
 mod tests;
 
 use bytemuck::cast_slice_mut;

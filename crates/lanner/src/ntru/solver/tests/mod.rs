@@ -1,13 +1,16 @@
+mod exact;
+mod survey;
+
 use std::{format, fs, println, string::String, vec, vec::Vec};
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use num_bigint::BigInt;
 use serde_json::Value;
 
-use super::{exact, solve};
+use super::solve;
 use crate::{
     Family, Scheme, SigningKey,
-    arch::{Block, Engine, SecretBuffer, dispatch, on_every_backend},
+    arch::{Block, Engine, SecretBuffer, Simd, dispatch, on_every_backend},
     encoding::keys::{decode_private, encode_private},
     falcon,
     random::chacha::{ChaCha, Rows},
@@ -44,13 +47,15 @@ fn room(coefficients: usize) -> SecretBuffer<Block> {
     SecretBuffer::zeroed(coefficients * size_of::<i16>() / size_of::<Block>())
 }
 
+fn solution_on<S: Simd>(simd: S, f: &[i16], g: &[i16]) -> Option<Vec<i16>> {
+    let mut big_f = room(f.len());
+    solve(simd, f, g, cast_slice_mut(&mut big_f)).then(|| cast_slice(&big_f).to_vec())
+}
+
 /// The solver's answer, which all back ends must share.
 fn solution(f: &[i16], g: &[i16]) -> Option<Vec<i16>> {
-    let (mut big_f, mut answers) = (room(f.len()), Vec::new());
-    on_every_backend!(|simd| {
-        let kept = solve(simd, f, g, cast_slice_mut(&mut big_f));
-        answers.push(kept.then(|| cast_slice(&big_f).to_vec()));
-    });
+    let mut answers = Vec::new();
+    on_every_backend!(|simd| answers.push(solution_on(simd, f, g)));
     answers.dedup();
     assert_eq!(answers.len(), 1, "the back ends differ");
     answers.remove(0)
@@ -80,8 +85,18 @@ fn find_pair<T>(scheme: Scheme, seed: u8, mut visit: impl FnMut(&[i16], &[i16]) 
     })
 }
 
+fn encode(scheme: Scheme, f: &[i16], g: &[i16], big_f: &[i16]) -> Vec<u8> {
+    let mut key = vec![0; scheme.private_key_len()];
+    encode_private(&[f, g].concat(), big_f, &mut key);
+    key
+}
+
 fn is_invertible(f: &[i16]) -> bool {
     exact::resultant(f) % 12289 != BigInt::ZERO
+}
+
+fn are_coprime(f: &[i16], g: &[i16]) -> bool {
+    exact::resultant(g).modinv(&exact::resultant(f)).is_some()
 }
 
 #[test]
@@ -124,16 +139,30 @@ fn solves_ill_conditioned_pairs() {
 fn drops_pairs_whose_resultants_share_a_factor() {
     for scheme in [Scheme::Falcon512, Scheme::Solmae1024] {
         // A small common factor, as comes by chance; then the whole resultant, as f(-x) has it too.
-        let shares_factor = |f: &[i16], g: &[i16]| {
-            exact::resultant(g)
-                .modinv(&exact::resultant(f))
-                .is_none()
-                .then(|| [f, g].map(Vec::from))
-        };
-        let [f, g] = find_pair(scheme, 0, shares_factor);
+        let [f, g] =
+            find_pair(scheme, 0, |f, g| (!are_coprime(f, g)).then(|| [f, g].map(Vec::from)));
         assert_eq!(solution(&f, &g), None);
         let conjugate: Vec<_> = f.iter().zip([1, -1].iter().cycle()).map(|(c, s)| c * s).collect();
         assert_eq!(solution(&f, &conjugate), None);
+    }
+}
+
+#[test]
+fn keeps_an_f_that_reaches_127_and_drops_one_beyond() {
+    // About one such pair in 500 has an F that large.
+    let largest = |f: &[i16], g: &[i16]| {
+        let mut big_f = room(f.len());
+        let big_f: &mut [i16] = cast_slice_mut(&mut big_f);
+        dispatch!(Engine::active().unwrap(), |simd| solve(simd, f, g, big_f));
+        big_f.iter().map(|c| c.unsigned_abs()).max()
+    };
+    for (size, kept) in [(127, true), (128, false)] {
+        find_pair(Scheme::Solmae1024, 0, |f, g| {
+            (largest(f, g) == Some(size) && are_coprime(f, g)).then(|| {
+                assert_eq!(solution(f, g), exact::solve(f, g));
+                assert_eq!(solution(f, g).is_some(), kept);
+            })
+        });
     }
 }
 
@@ -153,12 +182,10 @@ fn ends_cleanly_on_pairs_that_no_scheme_draws() {
 fn the_exact_solver_derives_the_same_keys() {
     for scheme in SCHEMES {
         for seed in 0..4 {
-            let mut key = vec![0; scheme.private_key_len()];
-            find_pair(scheme, seed, |f, g| {
+            let key = find_pair(scheme, seed, |f, g| {
                 let big_f = is_invertible(f).then(|| exact::solve(f, g))??;
                 assert_eq!(solution(f, g).as_ref(), Some(&big_f));
-                encode_private(&[f, g].concat(), &big_f, &mut key);
-                Some(())
+                Some(encode(scheme, f, g, &big_f))
             });
             assert_eq!(key, SigningKey::from_seed(scheme, &[seed; 32]).unwrap().as_bytes());
         }
