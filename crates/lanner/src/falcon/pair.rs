@@ -6,7 +6,7 @@ use crate::{
     math::reciprocal,
     random::{
         chacha::Rows,
-        half_gaussian::{LOW_63, magnitude},
+        half_gaussian::LOW_63,
     },
     ring::{
         Q,
@@ -21,7 +21,7 @@ pub(crate) const LENGTH_BOUND: f64 = 16822.4121;
 /// Entry i is 2^63 times the probability that a coefficient's magnitude is above i, rounded down,
 /// for the discrete Gaussian of deviation 1.17 sqrt(q / 2n). Each table ends where the key's
 /// encoding does.
-pub(crate) const TAILS_512: [u128; 32] = [
+pub(crate) const TAILS_512: [u64; 32] = [
     8315539723150845858,
     6554303435160712407,
     4946756723151241034,
@@ -55,7 +55,7 @@ pub(crate) const TAILS_512: [u128; 32] = [
     421536,
     61347,
 ];
-pub(crate) const TAILS_1024: [u128; 16] = [
+pub(crate) const TAILS_1024: [u64; 16] = [
     7939503266454131879,
     5523404881908747892,
     3510577332184927477,
@@ -100,7 +100,7 @@ pub(crate) fn draw_pair<S: Simd>(
 fn draw_odd<S: Simd, const ENTRIES: usize>(
     simd: S,
     rows: &mut Rows,
-    tails: &[u128; ENTRIES],
+    tails: &[u64; ENTRIES],
     polynomial: &mut [i16],
 ) {
     kernel!(simd, {
@@ -110,7 +110,10 @@ fn draw_odd<S: Simd, const ENTRIES: usize>(
         loop {
             for group in &mut groups[first..] {
                 let word = rows.next(simd);
-                let size = magnitude(tails, S::U64::splat(0), word & S::U64::splat(LOW_63));
+                let (uniform, mut size) = (word & S::U64::splat(LOW_63), S::U64::splat(0));
+                for &tail in tails {
+                    size = size + ((uniform - S::U64::splat(tail)) >> 63);
+                }
                 let negative = S::F64::from_bits(word).sign_mask();
                 *group = S::narrow((size ^ negative) - negative);
             }

@@ -19,12 +19,12 @@ const LIMB_MASK: i64 = (1 << LIMB_BITS) - 1;
 
 /// Replaces the n digits of fg with those of F/f, and tells whether f is odd and coprime to g.
 pub(super) fn quotient<S: Simd>(simd: S, f: &[i64], digits: &mut [i64]) -> bool {
-    // The n/2 rounds make 15 n steps, one for each bit of the quotient. A resultant has about
-    // 6.1 n bits and gets room for 6.5 n. The GCD needs about 12.4 n steps and gets 13.6 n.
-    // Without the other 1.4 n, the head start, the error c/(2^m f) would be near q/f^2, which
-    // lifting would blow up to q g/f.
+    // A resultant has about 6.1 n bits and gets room for 7 n. The n/2 rounds make 15 n steps, one
+    // for each bit of the quotient. The GCD needs about 12.3 n of them and gets 13.4 n. The rest
+    // are a head start, without which the error c/(2^m f) would be near q/f^2: lifting multiplies
+    // it by fg, and g may be far above f.
     let n = digits.len();
-    let (limbs, head_start, rounds) = (7 * n / 64, 3 * n / 64, n / 2);
+    let (limbs, head_start, rounds) = (15 * n / 128, 7 * n / 128, n / 2);
 
     let mut buffer = SecretBuffer::zeroed(2 * limbs + n / DIGITS_PER_LIMB);
     let (divisor, rest) = buffer.split_at_mut(limbs);

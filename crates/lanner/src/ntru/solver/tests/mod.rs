@@ -75,14 +75,15 @@ fn find_pair<T>(scheme: Scheme, seed: u8, mut visit: impl FnMut(&[i16], &[i16]) 
         let mut rows = Rows::new(&mut stream);
         let draw_pair =
             if scheme.family() == Family::Solmae { solmae::draw_pair } else { falcon::draw_pair };
-        loop {
+        for _ in 0..1 << 20 {
             if draw_pair(simd, &mut rows, f_g, &mut spectra)
                 && let Some(found) = visit(&f_g[..n], &f_g[n..])
             {
-                break found;
+                return found;
             }
         }
-    })
+    });
+    panic!("no {scheme} pair was taken")
 }
 
 fn encode(scheme: Scheme, f: &[i16], g: &[i16], big_f: &[i16]) -> Vec<u8> {
