@@ -4,10 +4,7 @@ use crate::{
     arch::{Block, Real, Simd, Vector, declassify, kernel},
     encoding::keys::small_limit,
     math::reciprocal,
-    random::{
-        chacha::Rows,
-        half_gaussian::LOW_63,
-    },
+    random::{chacha::Rows, half_gaussian::LOW_63},
     ring::{
         Q,
         fft::{self, slots},
