@@ -151,7 +151,7 @@ pub(crate) const LOW_63: u64 = u64::MAX >> 1;
 
 /// The number of table entries above `high` 2^63 + `low`. Every entry is compared.
 #[inline(always)]
-pub(crate) fn magnitude<W: Integer<Lane = u64>>(table: &[u128], high: W, low: W) -> W {
+fn magnitude<W: Integer<Lane = u64>>(table: &[u128], high: W, low: W) -> W {
     let mut count = W::splat(0);
     let mut entries = table;
     while let [entry, rest @ ..] = entries
