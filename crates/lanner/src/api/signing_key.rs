@@ -199,7 +199,7 @@ impl SigningKey {
     }
 
     /// [`Self::presign`], with the caller's randomness. Unlike signing, this needs a source that
-    /// never repeats, in another process or after a restart either.
+    /// never repeats: not in another process, after a restart, or for the same key loaded again.
     ///
     /// # Errors
     /// [`Error::Randomness`].

@@ -76,7 +76,7 @@ impl Hedge {
     }
 
     /// Bytes for work that is done before the message is known. With no point to mix in, a counter
-    /// keeps them apart within this process.
+    /// keeps them apart while this key stays loaded. Loading it again starts the count again.
     pub fn ahead<S: Simd, const N: usize>(
         &self,
         simd: S,

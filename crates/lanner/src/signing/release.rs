@@ -15,6 +15,8 @@ use crate::{
 };
 
 /// An attempt fails less than one time in ten, so this many all fail with probability below 2^-200.
+/// The exception is a round-off token with an unusually long basis: should every other attempt
+/// fail, that still leaves 2^-64.
 const MAX_ATTEMPTS: usize = 64;
 
 /// Everything about a signature but its coefficients.
@@ -59,6 +61,7 @@ impl Envelope<'_> {
         copy.copy_from_slice(work.half);
         let too_long = rules.squared_norm(simd, self.h, work.point, copy) > rules.bound;
         let unfit = exceeds(simd, work.half, FALCON_LIMIT) | (length > rules.padded_len);
+        // Behind a mask that chance does depend on the key a little, as the signature itself does.
         if declassify(too_long | unfit, "the chance of a retry does not depend on the key") {
             return None;
         }
