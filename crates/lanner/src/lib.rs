@@ -55,6 +55,8 @@ mod scheme;
 mod signing;
 #[cfg(feature = "alloc")]
 mod solmae;
+#[cfg(all(test, feature = "std"))]
+mod testing;
 mod verification;
 
 #[cfg(feature = "std")]

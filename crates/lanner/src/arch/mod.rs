@@ -31,6 +31,9 @@ mod packing;
 #[cfg(any(backend = "neon", backend = "simd128"))]
 mod quarters;
 
+#[cfg(all(test, feature = "std"))]
+mod tests;
+
 pub use backend::{Backend, backend, set_backend};
 pub(crate) use backend::{Engine, dispatch};
 #[cfg(feature = "alloc")]

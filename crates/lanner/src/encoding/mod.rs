@@ -3,3 +3,6 @@
 pub(crate) mod compressed;
 pub(crate) mod fields;
 pub(crate) mod keys;
+
+#[cfg(all(test, feature = "std"))]
+mod tests;

@@ -5,6 +5,9 @@ mod certificate;
 mod mask;
 mod token;
 
+#[cfg(all(test, feature = "std"))]
+mod tests;
+
 pub(crate) use certificate::{load_stored_key, stored_key};
 pub(crate) use mask::Mask;
 pub(crate) use token::Token;

@@ -13,3 +13,6 @@ pub(crate) mod lanes;
 pub(crate) mod normal;
 pub(crate) mod point;
 pub(crate) mod shake;
+
+#[cfg(all(test, feature = "std"))]
+mod tests;

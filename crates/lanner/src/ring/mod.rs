@@ -12,6 +12,9 @@ mod ntt;
 #[cfg(feature = "alloc")]
 pub(crate) mod roots;
 
+#[cfg(all(test, feature = "std"))]
+mod tests;
+
 pub(crate) use ntt::{RING_512, RING_1024, Residues, Ring};
 
 /// The modulus.

@@ -6,6 +6,9 @@ pub(crate) mod hedge;
 mod private_key;
 mod release;
 
+#[cfg(all(test, feature = "std"))]
+mod tests;
+
 pub(crate) use draws::Draws;
 pub(crate) use group::Group;
 pub(crate) use private_key::{PrivateKey, Sampler};

@@ -3,6 +3,9 @@
 pub(crate) mod pair;
 mod sampler;
 
+#[cfg(all(test, feature = "std"))]
+mod tests;
+
 pub(crate) use pair::draw_pair;
 pub(crate) use sampler::Perturbation;
 

@@ -1,0 +1,164 @@
+//! Each reason for which a signer tries again, forced and seen to apply.
+
+use std::{vec, vec::Vec};
+
+use rand_core::TryRng;
+
+use super::{Draws, PrivateKey};
+use crate::{
+    Error, Family, Form, Result, Scheme, SigningKey,
+    arch::{Engine, Simd, dispatch, on_every_backend},
+    forms,
+    ntru::Workspace,
+    random::{point::hash_to_point, shake::Shake256},
+    testing::{
+        Retry,
+        model::{self, Stuck, modulo_q, resized, with_squared_norm},
+        reasons_to_retry,
+    },
+};
+
+const SCHEMES: [Scheme; 4] =
+    [Scheme::Falcon512, Scheme::Falcon1024, Scheme::Solmae512, Scheme::Solmae1024];
+const SALT: [u8; 40] = [7; 40];
+
+fn key_of(scheme: Scheme) -> SigningKey {
+    SigningKey::from_seed(scheme, &[0; 32]).unwrap()
+}
+
+/// A half to send, and the point for which the other half is `other`.
+fn candidate(key: &SigningKey, sent: Vec<i16>, other: &[i16]) -> [Vec<i16>; 2] {
+    let product = model::multiply(&sent, &forms::public_coefficients(key.verifying_key()).unwrap());
+    let sign = if key.scheme().family() == Family::Solmae { -1 } else { 1 };
+    let point = other.iter().zip(product).map(|(other, product)| modulo_q(other + sign * product));
+    [sent, point.collect()]
+}
+
+/// Offers the candidates in turn and round again. Gives the result, and how many were tried.
+fn offer<S: Simd>(
+    simd: S,
+    key: &PrivateKey,
+    candidates: &[&[Vec<i16>; 2]],
+) -> (Result<Vec<u8>>, usize) {
+    let mut tried = 0;
+    let result = Workspace::with(key.scheme.degree(), |work| {
+        key.envelope(&SALT, Form::Padded).fill(simd, work, &mut |work| {
+            let [sent, point] = candidates[tried % candidates.len()];
+            work.half.copy_from_slice(sent);
+            work.point[..point.len()].copy_from_slice(point);
+            tried += 1;
+            true
+        })
+    });
+    (result, tried)
+}
+
+#[test]
+fn a_candidate_at_each_limit_is_released_and_one_past_it_is_not() {
+    for scheme in SCHEMES {
+        let (key, degree, length) = (key_of(scheme), scheme.degree(), scheme.signature_len());
+        let zeros = vec![0; degree];
+        let of_norm = |norm: u64| {
+            candidate(&key, vec![1; degree], &with_squared_norm(degree, 1, norm - degree as u64))
+        };
+        // Each 128 of magnitude takes one more bit.
+        let of_bits = |bits: usize| {
+            let sent = (0..degree).map(|i| 128 * ((bits + i) / degree - 9) as i16);
+            candidate(&key, sent.collect(), &zeros)
+        };
+        let of_peak = |peak: i16| candidate(&key, [&[peak], &zeros[1..]].concat(), &zeros);
+        let (bound, bits) = (key.private.rules.bound, 8 * (length - 41));
+        let pairs = [
+            [of_norm(bound), of_norm(bound + 1)],
+            [of_bits(bits), of_bits(bits + 1)],
+            [of_peak(-2047), of_peak(-2048)],
+            [of_peak(2047), candidate(&key, vec![i16::MIN; degree], &zeros)],
+        ];
+        on_every_backend!(|simd| for [good, bad] in &pairs {
+            let expected = resized(&model::signature(&SALT, &good[0]), length);
+            assert_eq!(offer(simd, &key.private, &[bad, bad, good]), (Ok(expected), 3));
+            assert_eq!(offer(simd, &key.private, &[bad]).0, Err(Error::TooManyAttempts));
+        });
+    }
+}
+
+/// The halves of the first attempts on `work.point`.
+fn attempts<S: Simd>(
+    simd: S,
+    key: &PrivateKey,
+    mut draws: Draws,
+    count: usize,
+    work: &mut Workspace,
+) -> Vec<Vec<i16>> {
+    draws.spend(simd, key, |sample| {
+        let next = |_| {
+            sample(work);
+            work.half.to_vec()
+        };
+        (0..count).map(next).collect()
+    })
+}
+
+/// If this randomness fails at first for this reason alone, the signature of its second attempt.
+fn after_retry<S: Simd>(
+    simd: S,
+    key: &PrivateKey,
+    rng: &mut Stuck,
+    message: &[u8],
+    reason: Retry,
+) -> Option<Vec<u8>> {
+    let mut randomness = [0; 40];
+    let Ok(()) = rng.try_fill_bytes(&mut randomness);
+    let salt = key.salt(simd, &randomness);
+    Workspace::with(key.scheme.degree(), |work| {
+        let point = hash_to_point(simd, Shake256::of(simd, &[&salt, message]).finish(), work.point);
+        let seed = key.hedge.seed(simd, &randomness, &point);
+        let first = &attempts(simd, key, Draws::new(&seed), 1, work)[0];
+        (reasons_to_retry(simd, key.rules, key.trapdoor.h(), work.point, first) == [reason])
+            .then(|| model::signature(&salt, &attempts(simd, key, Draws::new(&seed), 2, work)[1]))
+    })
+}
+
+/// The other pairs of scheme and reason are too rare to search for.
+#[test]
+fn a_stream_that_needs_a_retry_gets_the_second_attempt_with_the_same_salt() {
+    let message = [0xab; 200];
+    for (scheme, reason) in [
+        (Scheme::Falcon1024, Retry::Length),
+        (Scheme::Solmae512, Retry::Length),
+        (Scheme::Solmae512, Retry::Norm),
+        (Scheme::Solmae1024, Retry::Norm),
+    ] {
+        let key = key_of(scheme);
+        let found = (0..200_000).map(Stuck).find_map(|mut rng| {
+            let signature = dispatch!(Engine::active().unwrap(), |simd| {
+                after_retry(simd, &key.private, &mut rng, &message, reason)
+            });
+            Some((rng, signature?))
+        });
+        let (mut rng, second) = found.expect("no attempt fails");
+
+        let mut signer = key.signer_with_rng(&mut rng).unwrap();
+        message.chunks(33).for_each(|piece| signer.update(piece));
+        let signature = signer.finish_as(Form::Padded).unwrap();
+        assert_eq!(signature, resized(&second, scheme.signature_len()));
+        key.verifying_key().verify(&message, &signature).unwrap();
+    }
+}
+
+/// What is drawn ahead covers less than two attempts, so the later ones find it run dry.
+#[test]
+fn draws_made_ahead_give_the_same_samples_even_when_they_run_dry() {
+    for scheme in SCHEMES {
+        let (key, degree) = (key_of(scheme).private, scheme.degree());
+        let point = model::hash_to_point(b"point", degree);
+        on_every_backend!(|simd| for seed in (0..4).map(|byte| [byte; 32]) {
+            Workspace::with(degree, |work| {
+                work.point[..degree].copy_from_slice(&point);
+                let ahead = attempts(simd, &key, Draws::ahead(simd, &key, &seed), 4, work);
+                assert_eq!(ahead, attempts(simd, &key, Draws::new(&seed), 4, work));
+                assert!((1..4).all(|i| !ahead[..i].contains(&ahead[i])));
+            });
+        });
+    }
+}

@@ -1,0 +1,42 @@
+//! What the unit tests share.
+
+#[path = "../tests/model/mod.rs"]
+pub(crate) mod model;
+
+use crate::{
+    arch::{Aligned, Simd},
+    encoding::compressed::encoded_len,
+    random::point::SLACK,
+    ring::{MAX_DEGREE, Residues},
+    verification::{BODY_START, Rules},
+};
+
+/// Coefficients on a cache line boundary, with zeros after them.
+pub(crate) fn aligned(values: &[i16]) -> Aligned<[i16; MAX_DEGREE + SLACK]> {
+    let mut room = Aligned([0; _]);
+    room.0[..values.len()].copy_from_slice(values);
+    room
+}
+
+/// A reason for a signer to try again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Retry {
+    Cap,
+    Norm,
+    Length,
+}
+
+/// What is wrong with a candidate signature of a point.
+pub(crate) fn reasons_to_retry<S: Simd>(
+    simd: S,
+    rules: &Rules,
+    h: &[Residues],
+    point: &[i16],
+    half: &[i16],
+) -> std::vec::Vec<Retry> {
+    let copy = &mut aligned(half).0[..half.len()];
+    let length = BODY_START + encoded_len(simd, copy);
+    let norm = rules.squared_norm(simd, h, point, copy);
+    let reasons = [(Retry::Norm, norm > rules.bound), (Retry::Length, length > rules.padded_len)];
+    reasons.into_iter().filter_map(|(reason, applies)| applies.then_some(reason)).collect()
+}
