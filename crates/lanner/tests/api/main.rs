@@ -2,7 +2,18 @@
 
 #![cfg(feature = "std")]
 
+mod batches;
 mod digest;
+mod forms;
 mod frozen;
+mod keys;
+#[path = "../model/mod.rs"]
+mod model;
+mod online;
+mod pool;
 mod pqclean;
+mod published;
+mod signing;
 mod support;
+mod typed;
+mod verifying;

@@ -4,7 +4,10 @@ use lanner::{Form, Scheme, SigningKey, forms, online::StoredToken};
 use pqcrypto_falcon::{falconpadded512, falconpadded1024};
 use pqcrypto_traits::sign::{DetachedSignature, PublicKey, SecretKey};
 
-use crate::support::{key_of, on_every_backend};
+use crate::{
+    model,
+    support::{key_of, on_every_backend},
+};
 
 /// The verdict of one of PQClean's parameter sets.
 macro_rules! accepts {
@@ -102,4 +105,25 @@ fn online_signatures_are_two_padded_falcon_signatures() {
             }
         }
     }
+}
+
+#[test]
+fn solmae_512_is_padded_falcon_under_minus_h() {
+    let key = key_of(Scheme::Solmae512);
+    let h = forms::public_coefficients(key.verifying_key()).unwrap();
+    let negated = model::public_key(&h.iter().map(|h| model::modulo_q(-h)).collect::<Vec<_>>());
+    on_every_backend(|| {
+        for message in (0..50).map(|byte| [byte; 33]) {
+            for signature in [key.sign(&message), key.presign().unwrap().sign(&message)] {
+                let signature = &signature.unwrap();
+                assert!(accepts!(falconpadded512, &negated, &message, signature));
+                assert!(!accepts!(
+                    falconpadded512,
+                    key.verifying_key().as_bytes(),
+                    &message,
+                    signature
+                ));
+            }
+        }
+    });
 }
