@@ -8,6 +8,7 @@ use super::{Draws, PrivateKey};
 use crate::{
     Error, Family, Form, Result, Scheme, SigningKey,
     arch::{Engine, Simd, dispatch, on_every_backend},
+    batch::{self, Threads},
     forms,
     ntru::Workspace,
     random::{point::hash_to_point, shake::Shake256},
@@ -121,7 +122,7 @@ fn after_retry<S: Simd>(
 
 /// The other pairs of scheme and reason are too rare to search for.
 #[test]
-fn a_stream_that_needs_a_retry_gets_the_second_attempt_with_the_same_salt() {
+fn a_stream_or_batch_that_needs_a_retry_gets_the_second_attempt_with_the_same_salt() {
     let message = [0xab; 200];
     for (scheme, reason) in [
         (Scheme::Falcon1024, Retry::Length),
@@ -143,6 +144,9 @@ fn a_stream_that_needs_a_retry_gets_the_second_attempt_with_the_same_salt() {
         let signature = signer.finish_as(Form::Padded).unwrap();
         assert_eq!(signature, resized(&second, scheme.signature_len()));
         key.verifying_key().verify(&message, &signature).unwrap();
+
+        let batch = batch::sign_with_rng(&mut rng, Form::Padded, &key, &[message; 8], Threads::ONE);
+        assert_eq!(batch.unwrap(), vec![signature; 8]);
     }
 }
 
