@@ -81,10 +81,13 @@ fn parameters_of(algorithm: AnyRef<'_>) -> Option<pbes2::Parameters> {
 fn check_cost(kdf: &pbes2::Kdf) -> Result<()> {
     let affordable = match kdf {
         pbes2::Kdf::Pbkdf2(pbkdf2) => pbkdf2.iteration_count <= MAX_PBKDF2_ITERATIONS,
-        // `pkcs5` panics on N = 0.
-        pbes2::Kdf::Scrypt(scrypt) if scrypt.cost_parameter > 1 => {
+        pbes2::Kdf::Scrypt(scrypt) => {
             let lanes = u64::from(scrypt.block_size) * u64::from(scrypt.parallelization);
-            scrypt.cost_parameter.saturating_mul(lanes) <= MAX_SCRYPT_WORK
+            match scrypt.cost_parameter.saturating_mul(lanes) {
+                // A zero factor would hide the others, and `pkcs5` panics on N = 0.
+                0 => return Err(Error::UnsupportedEncryption),
+                work => work <= MAX_SCRYPT_WORK,
+            }
         }
         _ => return Err(Error::UnsupportedEncryption),
     };
@@ -92,12 +95,13 @@ fn check_cost(kdf: &pbes2::Kdf) -> Result<()> {
 }
 
 /// `scrypt` aborts the process if it cannot allocate, so the allocation is tried first.
+/// The cost is within its limit by now.
 fn check_memory(kdf: &pbes2::Kdf) -> Result<()> {
     let Some(scrypt) = kdf.scrypt() else {
         return Ok(());
     };
-    let blocks = (scrypt.cost_parameter).saturating_add(u64::from(scrypt.parallelization) + 1);
-    let bytes = blocks.saturating_mul(128 * u64::from(scrypt.block_size));
+    let blocks = scrypt.cost_parameter + u64::from(scrypt.parallelization) + 1;
+    let bytes = blocks * 128 * u64::from(scrypt.block_size);
     let mut trial = Vec::<u8>::new();
     let reserved = trial.try_reserve_exact(bytes.try_into().unwrap_or(usize::MAX));
     core::hint::black_box(trial);

@@ -1,0 +1,215 @@
+//! `presign` and `sign --pool`.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use lanner::keyfile;
+use rusqlite::Connection;
+
+use super::*;
+
+fn with_pool(scheme: &str, uses: u8, tokens: usize) -> Sandbox {
+    let sandbox = Sandbox::with_key(&format!("--scheme {scheme} --uses {uses}"));
+    sandbox.ok(&format!("presign -k a.key -n {tokens} -o pool"));
+    sandbox
+}
+
+fn sql(sandbox: &Sandbox, statement: &str) {
+    Connection::open(sandbox.path("pool")).unwrap().execute_batch(statement).unwrap();
+}
+
+fn stored_tokens(sandbox: &Sandbox) -> Vec<Vec<u8>> {
+    let connection = Connection::open(sandbox.path("pool")).unwrap();
+    let mut query = connection.prepare("SELECT sealed FROM tokens ORDER BY id").unwrap();
+    query.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+}
+
+/// The few-time public key of a signature of degree 512, which names its token.
+fn token_of(signature: &[u8]) -> Vec<u8> {
+    signature[2..899].to_vec()
+}
+
+#[test]
+fn a_pool_signs_without_the_key_until_it_is_used_up() {
+    for scheme in ["online-falcon-512", "online-falcon-1024", "online-falcon-512-roundoff"] {
+        let s = with_pool(scheme, 2, 1);
+        #[cfg(unix)]
+        assert_eq!(s.mode("pool"), 0o600);
+        s.run("presign -k a.key -n 1 -o pool").exits(0, "1 tokens added, 4 uses left");
+        fs::remove_file(s.path("a.key")).unwrap();
+        s.run("sign --pool pool missing pool").exits(2, "the pool in use");
+        let mut tokens = Vec::new();
+        for left in (1..=4).rev() {
+            assert_eq!(s.inspect("pool")["uses_left"], left);
+            s.ok("sign --pool pool m");
+            s.ok("verify -p a.pub m");
+            tokens.push(token_of(&s.read("m.sig")));
+        }
+        assert!(tokens[0] == tokens[1] && tokens[1] != tokens[2] && tokens[2] == tokens[3]);
+        s.run("sign --pool pool m").exits(2, "used up");
+        assert_eq!(s.inspect("pool")["fingerprint"], s.inspect("a.pub")["fingerprint"]);
+    }
+}
+
+#[test]
+fn a_pool_is_encrypted_whenever_its_key_is() {
+    let s = with_pool("online-falcon-512", 1, 1);
+    s.ok("LANNER_NEW_PASSWORD=key convert -i a.key --change-password");
+    s.run("LANNER_PASSWORD=key presign -k a.key -n 1 -o pool").exits(2, "not encrypted");
+    s.ok("LANNER_PASSWORD=key presign -k a.key -n 1 -o same");
+    s.run("sign --pool same m").exits(2, "it is encrypted");
+    s.ok("LANNER_PASSWORD=key sign --pool same m");
+
+    s.ok("LANNER_PASSWORD=key LANNER_NEW_PASSWORD=own presign -k a.key -n 1 -o own");
+    s.run("LANNER_PASSWORD=key sign --pool own m").exits(2, "wrong password");
+    let facts = s.inspect("own");
+    assert_eq!((&facts["encrypted"], &facts["uses_left"]), (&true.into(), &1.into()));
+    s.ok("LANNER_PASSWORD=own sign --pool own m");
+    s.ok("verify -p a.pub m");
+}
+
+#[test]
+fn a_spent_token_is_gone_from_the_file_and_its_journal() {
+    for scheme in ["online-falcon-512", "online-falcon-1024"] {
+        let s = with_pool(scheme, 1, 24);
+        for round in 0..40 {
+            if round == 12 {
+                s.ok("presign -k a.key -n 16 -o pool");
+            }
+            let token = stored_tokens(&s).remove(0);
+            let traces = || {
+                let files = s.names().into_iter().filter(|name| name.starts_with("pool"));
+                let bytes: Vec<u8> = files.flat_map(|name| s.read(&name)).collect();
+                let found = |piece: &&[u8]| memchr::memmem::find(&bytes, piece).is_some();
+                token.chunks_exact(16).filter(found).count()
+            };
+            assert!(traces() > 100);
+            s.ok("sign --pool pool m");
+            assert_eq!(traces(), 0, "{scheme}, token {round}");
+        }
+    }
+}
+
+#[test]
+fn empty_foreign_and_damaged_pools_get_clear_errors() {
+    let s = with_pool("online-falcon-512", 1, 8);
+    let sound = s.read("pool");
+    s.ok("keygen --no-password --scheme online-falcon-512 -o other");
+    s.ok("keygen --no-password -o plain");
+    s.write("empty", "");
+    Connection::open(s.path("foreign")).unwrap().execute_batch("CREATE TABLE t (x)").unwrap();
+    for (arguments, cause) in [
+        ("sign --pool missing m", "missing: "),
+        ("sign --pool empty m", "not a token pool"),
+        ("sign --pool foreign m", "not a token pool"),
+        ("sign --pool a.key m", "not a token pool"),
+        ("sign -k pool m", "--pool"),
+        ("sign -k a.key m -o pool --force", "token pool"),
+        ("presign -k a.key -n 1 -o a.key", "not a token pool"),
+        ("presign -k other.key -n 1 -o pool", "another key"),
+        ("presign -k plain.key -n 1 -o new", "online-falcon-512"),
+    ] {
+        s.run(arguments).exits(2, cause);
+    }
+    assert_eq!(s.read("pool"), sound);
+
+    for (damage, cause) in [
+        ("PRAGMA user_version = 2", "format 2"),
+        ("DROP TABLE tokens", "damaged"),
+        ("DELETE FROM pool", "damaged"),
+        ("UPDATE pool SET public_key = x'00'", "damaged"),
+        ("UPDATE pool SET first_token_uses = -1", "damaged"),
+        ("UPDATE tokens SET sealed = zeroblob(2000) WHERE id = 1", "discarded"),
+    ] {
+        s.write("pool", &sound);
+        sql(&s, damage);
+        s.run("sign --pool pool m").exits(2, cause);
+    }
+    s.ok("sign --pool pool m");
+    s.write("pool", &sound[..sound.len() / 2]);
+    s.run("sign --pool pool m").exits(2, "damaged");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_loses_no_token_and_releases_no_unrecorded_signature() {
+    let s = with_pool("online-falcon-512", 1, 4);
+    let before = stored_tokens(&s);
+    s.limited("-f 100", "presign -k a.key -n 60 -o pool").exits(2, "disk full?");
+    assert!(s.limited("-f 0", "sign --pool pool m -o -").exits(2, "disk full?").stdout.is_empty());
+    assert_eq!(stored_tokens(&s), before);
+    s.ok("sign --pool pool m");
+}
+
+#[test]
+fn no_token_is_overused_while_eight_signers_are_killed_at_random() {
+    const USES: u8 = 3;
+    const TOKENS: usize = 700;
+    const KILLS: usize = 200;
+    let s = with_pool("online-falcon-512", USES, TOKENS);
+    let (runs, kills) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let sign_and_be_killed = |signer: usize| {
+        let mut signatures = Vec::new();
+        while kills.load(Relaxed) < KILLS && runs.load(Relaxed) < TOKENS * usize::from(USES) {
+            let run = runs.fetch_add(1, Relaxed);
+            let mut child = s.command(&[], "sign --pool pool m -o -").spawn().unwrap();
+            // Half of the signers aim at a transaction, which has a journal, and the rest at
+            // any moment. One run in four is left alone.
+            let deadline = Instant::now() + Duration::from_micros(run as u64 * 7919 % 12_000);
+            let struck = || match signer % 2 {
+                0 => s.path("pool-journal").exists(),
+                _ => Instant::now() > deadline,
+            };
+            while !run.is_multiple_of(4) && child.try_wait().unwrap().is_none() {
+                if struck() {
+                    child.kill().unwrap();
+                }
+                std::thread::sleep(Duration::from_micros(100));
+            }
+            let output = child.wait_with_output().unwrap();
+            assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+            kills.fetch_add(usize::from(!output.status.success()), Relaxed);
+            signatures.extend(Some(output.stdout).filter(|stdout| !stdout.is_empty()));
+        }
+        signatures
+    };
+    let signatures: Vec<Vec<u8>> = std::thread::scope(|scope| {
+        let signers: Vec<_> =
+            (0..8).map(|id| scope.spawn(move || sign_and_be_killed(id))).collect();
+        signers.into_iter().flat_map(|signer| signer.join().unwrap()).collect()
+    });
+    assert!(kills.into_inner() >= KILLS && signatures.len() >= KILLS / 4);
+
+    let key = keyfile::load_verifying_key(s.path("a.pub"), None).unwrap();
+    let mut uses = HashMap::new();
+    for signature in &signatures {
+        key.verify(&s.read("m"), signature).unwrap();
+        *uses.entry(token_of(signature)).or_insert(0) += 1;
+    }
+    assert_eq!(uses.into_values().max(), Some(USES));
+    let left = s.inspect("pool")["uses_left"].as_u64().unwrap() as usize;
+    assert!(left + signatures.len() <= TOKENS * usize::from(USES));
+    let connection = Connection::open(s.path("pool")).unwrap();
+    let health: String =
+        connection.query_one("PRAGMA integrity_check", [], |row| row.get(0)).unwrap();
+    assert_eq!(health, "ok");
+    s.ok("sign --pool pool m");
+}
+
+/// Pools that Lanner once wrote, which every later release must read. Never remake one.
+#[test]
+fn stored_pools_of_format_1_sign() {
+    let s = Sandbox::new();
+    s.write("m", "");
+    s.write("a.pub", include_bytes!("fixtures/format-1.pub"));
+    for pool in [
+        &include_bytes!("fixtures/format-1.pool")[..],
+        include_bytes!("fixtures/format-1-encrypted.pool"),
+    ] {
+        s.write("pool", pool);
+        assert_eq!(s.inspect("pool")["uses_left"], 3);
+        s.ok("LANNER_PASSWORD=fixture sign --pool pool m");
+        s.ok("verify -p a.pub m");
+    }
+}
