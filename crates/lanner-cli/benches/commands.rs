@@ -1,4 +1,5 @@
-//! Times the built command against its targets: `cargo bench -p lanner-cli`.
+//! Times the built command against its targets:
+//! `cargo bench -p lanner-cli --bench commands [file] [pipe] [batch] [pool]`.
 //!
 //! Each time is the least of several runs, since other work on the machine only adds to it.
 
@@ -19,10 +20,14 @@ fn main() {
     run("keygen --no-password -o a");
     fs::write("small", [7; 1024]).unwrap();
     println!("back end: {}", lanner::backend().unwrap());
-    small_file();
-    long_pipe();
-    records();
-    pools();
+    let chosen: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let parts: [(&str, fn()); 4] =
+        [("file", small_file), ("pipe", long_pipe), ("batch", records), ("pool", pools)];
+    for (name, part) in parts {
+        if chosen.is_empty() || chosen.iter().any(|word| word == name) {
+            part();
+        }
+    }
     std::env::set_current_dir(std::env::temp_dir()).unwrap();
 }
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::failure::{At, Result};
 use crate::input;
-use crate::password::{Password, PasswordFile};
+use crate::password::{Password, PasswordFile, suspect_spaces};
 
 pub const HEURISTIC: &str = "the security of few-time tokens is heuristic: it has no proof";
 
@@ -37,7 +37,7 @@ pub fn unlock(
         let password = password.insert(from.source().existing(path)?);
         decoded = keyfile::decode_signing_key_and_layout(file, scheme, Some(password));
     }
-    let (key, layout) = decoded.at(path)?;
+    let (key, layout) = decoded.at(path).map_err(|it| suspect_spaces(it, password.as_ref()))?;
     Ok(Unlocked { key, layout, password })
 }
 

@@ -27,6 +27,11 @@ impl<'a> Output<'a> {
     pub fn new(path: &'a Path, kind: Kind, force: bool) -> Result<Self> {
         let target = match fs::metadata(path) {
             _ if input::is_dash(path) => Target::Stdout,
+            Err(_) if path.parent().is_some_and(is_missing) => {
+                fail!("{}: its directory does not exist", path.display())
+            }
+            // Another signer of the same file may get there first.
+            Err(_) if kind == Kind::Signature => Target::File(Overwrite::Replace),
             Err(_) => Target::File(Overwrite::Refuse),
             Ok(existing) if existing.is_dir() => fail!("{}: this is a directory", path.display()),
             Ok(existing) if existing.is_file() => {
@@ -59,6 +64,10 @@ impl<'a> Output<'a> {
             Target::File(_) => self.stage(contents)?.commit().at(self.path),
         }
     }
+}
+
+fn is_missing(directory: &Path) -> bool {
+    !directory.as_os_str().is_empty() && !directory.is_dir()
 }
 
 /// A signature replaces a signature unasked. All else takes `--force`, and even that gives up

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use zeroize::Zeroizing;
 
-use crate::failure::{At, Result, fail};
+use crate::failure::{At, Failure, Result, fail};
 use crate::input;
 
 pub type Password = Zeroizing<Vec<u8>>;
@@ -101,6 +101,16 @@ fn first_line(file: &[u8]) -> Result<Password> {
     match text.split(|byte| b"\r\n".contains(byte)).next() {
         None | Some([]) => fail!("the first line should be the password, but is empty"),
         Some(line) => Ok(Zeroizing::new(line.to_vec())),
+    }
+}
+
+/// Points out spaces around a password that failed, since editors and `echo` add them unseen.
+pub fn suspect_spaces(failure: Failure, password: Option<&Password>) -> Failure {
+    match password {
+        Some(password) if password.trim_ascii().len() != password.len() => {
+            failure.advise("the password starts or ends with white space, which counts")
+        }
+        _ => failure,
     }
 }
 

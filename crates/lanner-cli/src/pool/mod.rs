@@ -20,7 +20,7 @@ use database::{Database, Header};
 
 use crate::failure::{At, Failure, Result, fail};
 use crate::parallel::lock;
-use crate::password::Password;
+use crate::password::{Password, suspect_spaces};
 use crate::{input, keys};
 
 /// An open pool, whose tokens can be counted but not read.
@@ -95,7 +95,7 @@ impl Pool {
     pub fn unlock(self, password: impl FnOnce() -> Result<Password>) -> Result<UnlockedPool> {
         let password = self.is_encrypted().then(password).transpose()?;
         let cipher = Cipher::new(&self.data_key, password.as_ref(), &self.public_key);
-        let cipher = cipher.at(&self.path)?;
+        let cipher = cipher.at(&self.path).map_err(|it| suspect_spaces(it, password.as_ref()))?;
         Ok(UnlockedPool { pool: self, cipher })
     }
 }

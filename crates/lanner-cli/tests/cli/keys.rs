@@ -22,6 +22,8 @@ fn keys_are_encrypted_unless_the_user_says_otherwise() {
     s.ok("verify -p a.pub m");
     assert_eq!(s.inspect("a.key")["encrypted"], true);
     assert_eq!(s.inspect("a.key --password-file pw")["fingerprint"], made["fingerprint"]);
+    s.write("pw", "sésame \r\n");
+    s.run("sign -k a.key --password-file pw m").exits(2, "white space");
     s.write("pw", b"\xff\xfes\0");
     s.run("sign -k a.key --password-file pw m").exits(2, "UTF-16");
 }

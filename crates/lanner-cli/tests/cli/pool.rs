@@ -39,6 +39,7 @@ fn a_pool_signs_without_the_key_until_it_is_used_up() {
         s.run("presign -k a.key -n 1 -o pool").exits(0, "1 tokens added, 4 uses left");
         fs::remove_file(s.path("a.key")).unwrap();
         s.run("sign --pool pool missing pool").exits(2, "the pool in use");
+        s.run("sign --pool pool m -o nowhere/m.sig").exits(2, "directory");
         let mut tokens = Vec::new();
         for left in (1..=4).rev() {
             assert_eq!(s.inspect("pool")["uses_left"], left);
