@@ -1,4 +1,4 @@
-//! Decides which back ends a build holds, as `cfg(backend = "...")`.
+//! Decides which back ends a build holds, as `cfg(backend = "...")`, and names kinds of build.
 
 #![forbid(unsafe_code)]
 
@@ -39,10 +39,14 @@ fn main() {
             enable("portable");
         }
     }
+    // There, small code and frames count for more than unrolling does.
+    if !has_doubles && !has_os {
+        println!("cargo::rustc-cfg=microcontroller");
+    }
     if lists("SANITIZE", "memory") {
         println!("cargo::rustc-cfg=memory_sanitizer");
     }
-    println!("cargo::rustc-check-cfg=cfg(memory_sanitizer)");
+    println!("cargo::rustc-check-cfg=cfg(memory_sanitizer, microcontroller)");
     println!(
         r#"cargo::rustc-check-cfg=cfg(backend, values("avx", "neon", "simd128", "portable", "emulated"))"#
     );

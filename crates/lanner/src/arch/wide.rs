@@ -17,10 +17,12 @@ unsafe impl<V: Pod, const N: usize> Zeroable for Wide<V, N> {}
 unsafe impl<V: Pod, const N: usize> Pod for Wide<V, N> {}
 
 /// Defines methods that apply the method of the same name to each part. These are plain loops
-/// because a closure would not inherit the kernel's instruction set.
+/// because a closure would not inherit the kernel's instruction set. A microcontroller has no
+/// register for a vector, so there a call costs little and saves much code.
 macro_rules! for_each_part {
     ($(fn $name:ident(self $(, $other:ident)? $(; $bits:ident)?);)*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(microcontroller), inline(always))]
+        #[cfg_attr(microcontroller, inline(never))]
         fn $name(mut self $(, $other: Self)? $(, $bits: usize)?) -> Self {
             let mut i = 0;
             while i < N {
@@ -57,7 +59,8 @@ operator! {
 impl<V: Vector, const N: usize> Vector for Wide<V, N> {
     type Lane = V::Lane;
 
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
     fn splat(lane: V::Lane) -> Self {
         Self([V::splat(lane); N])
     }

@@ -13,6 +13,7 @@ pub(crate) const SLACK: usize = 64;
 pub(crate) type Fingerprint = [u8; 56];
 
 /// Writes the point, with coefficients in [0, q), to a buffer of n + [`SLACK`] values.
+#[cfg_attr(microcontroller, inline(never))]
 pub(crate) fn hash_to_point<S: Simd>(
     simd: S,
     mut output: Squeezer,

@@ -5,7 +5,7 @@ use super::Q;
 use crate::arch::{Bits, Integer, Short, Simd, Vector, kernel};
 
 /// 1/q modulo 2^16.
-const Q_INVERSE: i16 = -12287;
+pub(super) const Q_INVERSE: i16 = -12287;
 
 /// The Montgomery radix 2^16, modulo q.
 pub(super) const RADIX: u32 = (1 << 16) % Q as u32;

@@ -4,13 +4,20 @@
 //! vectors, with an exchange of lanes before each. The result stays in the order that those
 //! exchanges leave, which only this file knows. Degree 1024 is one more layer and two units.
 
+#[cfg(microcontroller)]
+mod compact;
+
 use bytemuck::{cast_slice, cast_slice_mut};
+#[cfg(microcontroller)]
+use compact::{Twiddles, forward_unit, inverse_unit};
 
 use super::{
     Q,
     modular::{RADIX, centre, factor, power, product, shrink, times},
 };
-use crate::arch::{Aligned, Short, Simd, kernel, unrolled};
+#[cfg(not(microcontroller))]
+use crate::arch::unrolled;
+use crate::arch::{Aligned, Short, Simd, kernel};
 
 /// 32 values of a polynomial's NTT, each at most 1.53 q in magnitude.
 pub(crate) type Residues = Aligned<[i16; 32]>;
@@ -28,6 +35,7 @@ pub(crate) static RING_512: Ring = Ring::new(&[Twiddles::below(1)]);
 pub(crate) static RING_1024: Ring = Ring::new(&[Twiddles::below(2), Twiddles::below(3)]);
 
 /// The factors of one unit's butterflies.
+#[cfg(not(microcontroller))]
 struct Twiddles {
     /// For the layers between vectors, in heap order from index 1.
     outer: [[i16; 2]; 16],
@@ -40,6 +48,7 @@ const fn root(node: usize) -> [i16; 2] {
     factor(power(7, (node as u32).reverse_bits() >> 22))
 }
 
+#[cfg(not(microcontroller))]
 impl Twiddles {
     const fn below(top: usize) -> Self {
         let mut outer = [[0; 2]; 16];
@@ -87,6 +96,7 @@ fn inverse_butterfly<V: Short>(a: V, b: V, w: [V; 2]) -> (V, V) {
 
 /// The index of the first vector of a butterfly in an outer layer, the distance to the second,
 /// and the node of its factor.
+#[cfg(not(microcontroller))]
 #[inline(always)]
 const fn outer_position(layer: usize, butterfly: usize) -> (usize, usize, usize) {
     let distance = 8 >> layer;
@@ -94,6 +104,7 @@ const fn outer_position(layer: usize, butterfly: usize) -> (usize, usize, usize)
     (butterfly + group * distance, distance, (1 << layer) + group)
 }
 
+#[cfg(not(microcontroller))]
 fn forward_unit<S: Simd>(simd: S, unit: &mut [S::I16; 16], twiddles: &Twiddles) {
     kernel!(simd, {
         let mut x = *unit;
@@ -115,6 +126,7 @@ fn forward_unit<S: Simd>(simd: S, unit: &mut [S::I16; 16], twiddles: &Twiddles) 
     })
 }
 
+#[cfg(not(microcontroller))]
 fn inverse_unit<S: Simd>(simd: S, unit: &mut [S::I16; 16], twiddles: &Twiddles) {
     kernel!(simd, {
         let mut x = *unit;

@@ -1,5 +1,7 @@
 //! Splitting a signature into claims, and checking one.
 
+use bytemuck::Zeroable;
+
 use super::{BODY_START, Rules};
 use crate::{
     Error, Family, Form, KeyFault, Result, Scheme, SignatureFault,
@@ -152,7 +154,8 @@ impl<'a> Claim<'a> {
         fn with_room<const ROOM: usize>(
             check: impl FnOnce([&mut [i16]; 3]) -> Result<()>,
         ) -> Result<()> {
-            let Aligned([a, b, c]) = &mut Aligned([[0; ROOM]; 3]);
+            // A literal would be built apart and copied, when optimising for size.
+            let Aligned([a, b, c]) = &mut Aligned::<[[i16; ROOM]; 3]>::zeroed();
             check([a, b, c])
         }
         let check = |room: [&mut [i16]; 3]| self.check_in(simd, hash, form, room);
