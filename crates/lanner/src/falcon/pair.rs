@@ -125,11 +125,12 @@ fn draw_odd<S: Simd, const ENTRIES: usize>(
 
 /// Whether q^2 times the mean of 1 / (|f|^2 + |g|^2) over the slots is below the bound.
 fn is_second_vector_short<S: Simd>(simd: S, f_g: &[i16], room: &mut [Block]) -> bool {
+    const LIMIT: f64 = LENGTH_BOUND / (Q as f64 * Q as f64);
     let degree = f_g.len() / 2;
     let (f, g) = room[..degree / 8].split_at_mut(degree / 16);
     fft::forward(simd, &f_g[..degree], f);
     fft::forward(simd, &f_g[degree..], g);
-    let limit = const { LENGTH_BOUND / (Q as f64 * Q as f64) } * (degree / 2) as f64;
+    let limit = if degree == 512 { const { LIMIT * 256.0 } } else { const { LIMIT * 512.0 } };
     kernel!(simd, {
         let mut sums = S::F64::splat(0.0);
         for (f, g) in slots::<S>(f).iter().zip(slots::<S>(g)) {

@@ -5,7 +5,7 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use super::Profile;
 use crate::{
     Scheme,
-    arch::{Block, Real, SecretBuffer, Simd, kernel},
+    arch::{Block, Real, SecretBuffer, Simd, Vector, kernel},
     ntru::Workspace,
     random::{
         candidates::{Candidates, ROLLING, Row},
@@ -38,8 +38,8 @@ pub(crate) fn wide_gaussians<S: Simd>(
 ) {
     const ROUNDING: Proposal = Proposal::Smoothing512;
     let room = &mut room[..out.len() / 16];
-    let variance = sigma * sigma - 0.5 * ROUNDING.spread();
-    fill_normals(simd, source, variance, room);
+    let [sigma, rounding] = [sigma, const { 0.5 * ROUNDING.spread() }].map(S::Real::splat);
+    fill_normals(simd, source, (sigma * sigma - rounding).lanes()[0], room);
     Candidates::new(ROUNDING, source, &mut [Row::zeroed(); ROLLING])
         .round_all(simd, cast_slice_mut(room));
     kernel!(simd, {

@@ -7,7 +7,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::{Mask, Profile, certificate::issue, mask::add_modulo_q};
 use crate::{
     Form, Result, Scheme,
-    arch::{Aligned, Block, Real, Simd, declassify, kernel},
+    arch::{Aligned, Block, Real, Simd, Vector, declassify, kernel},
     ntru::{Trapdoor, Workspace},
     ring::{MAX_DEGREE, fft},
     signing::{Envelope, PrivateKey},
@@ -50,9 +50,9 @@ impl Token {
                 for (value, &u) in work.half.iter_mut().zip(mask.second_half()) {
                     *value = value.wrapping_sub(u);
                 }
-                let cap = Profile::of(self.scheme).cap;
+                let cap = S::Real::splat(Profile::of(self.scheme).cap);
                 declassify(
-                    squared_length <= (cap * cap) as u64,
+                    squared_length <= (cap * cap).floor().round_to_integer().lanes()[0],
                     "the scheme's own retry; the mask is then spent",
                 )
             },

@@ -32,11 +32,12 @@ impl Perturbation {
     pub fn new<S: Simd>(simd: S, lengths: &[Block]) -> Result<Self, KeyFault> {
         let degree = 16 * lengths.len();
         let parameters = Parameters::of(degree);
-        let smoothing = 0.5 * Proposal::smoothing(degree).spread();
+        let spread = Proposal::smoothing(degree).spread();
         let mut sigmas = SecretBuffer::zeroed(2 * lengths.len());
         let (first, second) = cast_slice_mut::<_, S::F64>(&mut sigmas).split_at_mut(lengths.len());
         let out_of_range = kernel!(simd, {
-            let (smoothing, mut mask) = (S::F64::splat(smoothing), S::U64::splat(0));
+            let (smoothing, mut mask) =
+                (S::F64::splat(0.5) * S::F64::splat(spread), S::U64::splat(0));
             for (i, length) in slots::<S>(lengths).iter().enumerate() {
                 mask = mask | outside(length.re, parameters.annulus[0], parameters.annulus[1]);
                 first[i] = deviation(
@@ -61,7 +62,7 @@ impl Perturbation {
 
     /// The N-sampler: the FFT of independent standard normals.
     pub fn draw_noise<S: Simd>(simd: S, source: &mut ChaCha, noise: &mut [Block]) {
-        fill_normals(simd, source, (8 * noise.len()) as f64, noise);
+        fill_normals(simd, source, if noise.len() == 32 { 256.0 } else { 512.0 }, noise);
     }
 
     /// Replaces the FFT of one coordinate of the target with that of a Gaussian sample near it.
