@@ -70,12 +70,12 @@ impl SigningKey {
 
     fn derive(spec: KeySpec, seed: &[u8; 32]) -> Result<Self> {
         let prefix = &[spec.scheme.profile(), spec.uses][..spec.scheme.key_prefix_len()];
-        dispatch!(Engine::active()?, |simd| {
+        Self::from_parts(dispatch!(Engine::active()?, |simd| {
             let seed = || hedge::key_seed(simd, spec, seed);
             PrivateKey::search(simd, spec.scheme, seed, |key, work| {
                 Self::load(simd, spec.scheme, prefix, key, work).ok()
             })
-        })
+        })?)
     }
 
     /// Reads a raw private key, and checks the NTRU equation and the sampler's range.
@@ -85,24 +85,32 @@ impl SigningKey {
     pub fn from_bytes(scheme: Scheme, bytes: &[u8]) -> Result<Self> {
         let (prefix, key) = check_prefix(scheme, bytes, scheme.private_key_len())
             .map_err(Error::InvalidPrivateKey)?;
-        dispatch!(Engine::active()?, |simd| {
+        Self::from_parts(dispatch!(Engine::active()?, |simd| {
             Workspace::with(scheme.degree(), |work| Self::load(simd, scheme, prefix, key, work))
-        })
+        })?)
     }
 
+    /// The private key, and the raw public key.
     fn load<S: Simd>(
         simd: S,
         scheme: Scheme,
         prefix: &[u8],
         key: &[u8],
         work: &mut Workspace,
-    ) -> Result<Self> {
+    ) -> Result<(Arc<PrivateKey>, Vec<u8>)> {
         let private =
             PrivateKey::load(simd, scheme, prefix, key, work).map_err(Error::InvalidPrivateKey)?;
-        let public = &mut bytemuck::cast_slice_mut(work.spectra)[..scheme.public_key_len()];
+        let mut public = alloc::vec![0; scheme.public_key_len()];
         public[..prefix.len()].copy_from_slice(prefix);
         encode_public(&work.point[..scheme.degree()], &mut public[prefix.len()..]);
-        Ok(Self { public: shared_public_key(simd, scheme, public)?, private: Arc::new(private) })
+        Ok((Arc::new(private), public))
+    }
+
+    /// Runs once the stack is scrubbed, because a public key's padding is copied from the stack and
+    /// never wiped. Out of line, so that its 4 KiB are not in the frame above the workspace.
+    #[inline(never)]
+    fn from_parts((private, public): (Arc<PrivateKey>, Vec<u8>)) -> Result<Self> {
+        Ok(Self { public: Arc::new(VerifyingKey::from_bytes(private.scheme, &public)?), private })
     }
 
     /// The key's scheme.
@@ -206,12 +214,6 @@ impl SigningKey {
     pub fn presign_with_rng(&self, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Presignature> {
         Presignature::new(self, &hedge::draw(rng)?)
     }
-}
-
-/// Out of line, so that the key's 4 KiB are not in the frame beneath which the tree is built.
-#[inline(never)]
-fn shared_public_key<S: Simd>(simd: S, scheme: Scheme, bytes: &[u8]) -> Result<Arc<VerifyingKey>> {
-    VerifyingKey::load(simd, scheme, bytes).map(Arc::new)
 }
 
 impl fmt::Debug for SigningKey {

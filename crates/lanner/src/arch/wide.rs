@@ -89,5 +89,10 @@ impl<V: Short, const N: usize> Short for Wide<V, N> {
 impl<V: Real, const N: usize> Real for Wide<V, N> {
     type Bits = Wide<V::Bits, N>;
 
+    #[inline(always)]
+    fn apart(step: impl FnOnce()) {
+        V::apart(step);
+    }
+
     for_each_part! { fn floor(self); }
 }

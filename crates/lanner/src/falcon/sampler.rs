@@ -47,18 +47,33 @@ fn descend<R: Real>(
     let (t0, t1) = t.split_at_mut(half);
     let (exact_t1, rest) = room.split_at_mut(half);
     let (t1, roots, factor) = (&mut t1[..half], &roots[half..][..half], &factor[..half]);
-    for i in 0..half {
-        let [even, odd] = split(t0[i], t1[i], roots[i]);
-        (t0[i], t1[i], exact_t1[i]) = (even, odd, odd);
-    }
+    R::apart(
+        #[inline(always)]
+        || {
+            for i in 0..half {
+                let [even, odd] = split(t0[i], t1[i], roots[i]);
+                (t0[i], t1[i], exact_t1[i]) = (even, odd, odd);
+            }
+        },
+    );
     child(half, t1, rest);
-    for i in 0..half {
-        t0[i] = t0[i] + (exact_t1[i] - t1[i]).mul_conjugate(factor[i].get());
-    }
+    R::apart(
+        #[inline(always)]
+        || {
+            for i in 0..half {
+                t0[i] = t0[i] + (exact_t1[i] - t1[i]).mul_conjugate(factor[i].get());
+            }
+        },
+    );
     child(0, t0, rest);
-    for i in 0..half {
-        [t0[i], t1[i]] = merge(t0[i], t1[i], roots[i]);
-    }
+    R::apart(
+        #[inline(always)]
+        || {
+            for i in 0..half {
+                [t0[i], t1[i]] = merge(t0[i], t1[i], roots[i]);
+            }
+        },
+    );
 }
 
 /// The three lowest levels, unrolled so that they stay in registers.

@@ -88,4 +88,9 @@ impl<V: Real> Vector for OutOfLine<V> {
 
 impl<V: Real> Real for OutOfLine<V> {
     type Bits = V::Bits;
+
+    #[inline(never)]
+    fn apart(step: impl FnOnce()) {
+        step();
+    }
 }
