@@ -1,0 +1,15 @@
+//! The frozen digest of all schemes.
+
+#![forbid(unsafe_code)]
+#![no_std]
+#![no_main]
+
+#[path = "../../../../crates/lanner/tests/api/digest.rs"]
+mod digest;
+
+lanner_cortex_m::program!({
+    assert!(lanner::backend() == Ok(lanner::Backend::Emulated));
+    for (i, byte) in digest::digest().into_iter().enumerate() {
+        assert!(u8::from_str_radix(&digest::FROZEN[2 * i..][..2], 16) == Ok(byte));
+    }
+});

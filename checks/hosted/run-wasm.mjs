@@ -1,0 +1,5 @@
+// Runs the `main` of a WebAssembly module that imports nothing. A panic traps, which throws.
+import { readFileSync } from "node:fs";
+
+const { instance } = await WebAssembly.instantiate(readFileSync(process.argv[2]));
+process.exitCode = instance.exports.main(0, 0);

@@ -1,0 +1,14 @@
+//! Usage: `digest BACKEND`. Fails unless that is the back end in use and it gives the frozen digest.
+
+#![forbid(unsafe_code)]
+
+#[path = "../../../../crates/lanner/tests/api/digest.rs"]
+mod digest;
+
+fn main() {
+    // WebAssembly has no arguments.
+    let built_in = if cfg!(target_feature = "simd128") { "simd128" } else { "portable" };
+    let expected = std::env::args().nth(1).unwrap_or(built_in.into());
+    assert_eq!(lanner::backend().unwrap().name(), expected);
+    assert_eq!(digest::digest().map(|byte| format!("{byte:02x}")).concat(), digest::FROZEN);
+}

@@ -1,0 +1,89 @@
+//! Usage: `taint BACKEND ROUNDS [branch|index]`, under Valgrind or built with MemorySanitizer.
+//!
+//! Marks every seed, private key and random byte as secret, then makes, loads and uses keys of every
+//! scheme. The tool reports any branch or address that depends on them. The last argument plants such
+//! a leak, on a key that came out of the generator: it shows that the taint survives that far.
+
+#![forbid(unsafe_code)]
+
+use std::{convert::Infallible, hint::black_box};
+
+use chacha20::ChaCha20Rng;
+use lanner::{
+    Family, Form, Scheme, SigningKey,
+    batch::{self, Threads},
+    online::StoredToken,
+    rand_core::{SeedableRng, TryCryptoRng, TryRng, utils::next_word_via_fill},
+    taint::mark_secret,
+};
+
+const MESSAGE: &[u8] = b"message";
+
+struct SecretRng(ChaCha20Rng);
+
+impl TryRng for SecretRng {
+    type Error = Infallible;
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        self.0.try_fill_bytes(bytes).map(|()| mark_secret(bytes))
+    }
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        next_word_via_fill(self)
+    }
+}
+
+impl TryCryptoRng for SecretRng {}
+
+fn exercise(scheme: Scheme, rng: &mut SecretRng) {
+    let is_online = scheme.family() == Family::Online;
+    let spec = scheme.with_uses(if is_online { 4 } else { 1 }).unwrap();
+    let generated = SigningKey::generate_with_rng(spec, rng).unwrap();
+    // Verification branches on all it reads, so this also shows that nothing secret is left in it.
+    let verify =
+        |signature: Vec<u8>| generated.verifying_key().verify(MESSAGE, &signature).unwrap();
+
+    // All is secret but an online key's profile and number of uses.
+    let mut bytes = generated.as_bytes().to_vec();
+    mark_secret(&mut bytes[if is_online { 2 } else { 0 }..]);
+    let key = SigningKey::from_bytes(scheme, &bytes).unwrap();
+    *bytes.last_mut().unwrap() ^= 1;
+    SigningKey::from_bytes(scheme, &bytes).unwrap_err();
+
+    let mut presignature = key.presign_with_rng(rng).unwrap();
+    while presignature.uses_left() > 0 {
+        verify(presignature.sign(MESSAGE).unwrap());
+    }
+    if is_online {
+        let stored = StoredToken::generate_with_rng(&key, rng).unwrap().to_bytes();
+        let token = StoredToken::from_bytes(scheme, &stored).unwrap();
+        verify(token.signer_with_rng(rng).unwrap().chain(MESSAGE).finish().unwrap());
+    } else {
+        verify(key.sign_with_rng(rng, MESSAGE).unwrap());
+        let batch = batch::sign_with_rng(rng, Form::Padded, &key, &[MESSAGE; 5], Threads::ONE);
+        batch.unwrap().into_iter().for_each(verify);
+    }
+}
+
+fn main() {
+    let arguments: Vec<_> = std::env::args().collect();
+    assert_eq!(lanner::backend().unwrap().name(), arguments[1]);
+    let rng = &mut SecretRng(ChaCha20Rng::from_seed([0; 32]));
+    for _ in 0..arguments[2].parse().unwrap() {
+        Scheme::ALL.into_iter().for_each(|scheme| exercise(scheme, rng));
+    }
+
+    if let Some(leak) = arguments.get(3) {
+        let secret =
+            SigningKey::generate_with_rng(Scheme::Falcon512, rng).unwrap().as_bytes()[1000];
+        match &**leak {
+            "branch" if secret & 1 == 0 => println!(),
+            "index" => _ = black_box(black_box(&[0u8; 256])[usize::from(secret)]),
+            _ => {}
+        }
+    }
+}
