@@ -2,6 +2,8 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "compare")]
+mod compare;
 mod measure;
 mod ours;
 mod peers;
@@ -19,6 +21,9 @@ enum Command {
     Targets(Options),
     /// Every scheme, message lengths, batch sizes, cold keys, invalid signatures and threads.
     Wide(Options),
+    #[cfg(feature = "compare")]
+    #[command(flatten)]
+    Compare(compare::Command),
 }
 
 #[derive(Args)]
@@ -48,6 +53,8 @@ fn main() -> ExitCode {
     match command {
         Command::Targets(options) => targets::run(&options),
         Command::Wide(options) => wide::run(&options),
+        #[cfg(feature = "compare")]
+        Command::Compare(command) => return command.run(),
     }
     ExitCode::SUCCESS
 }

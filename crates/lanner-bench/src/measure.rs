@@ -6,7 +6,7 @@ use std::{hint::black_box, time::Instant};
 const PREPARED: usize = 16;
 
 /// Something to time. Each call runs one round and gives its times in microseconds.
-pub struct Case<'a>(Box<dyn FnMut() -> Vec<f64> + 'a>);
+pub struct Case<'a>(pub Box<dyn FnMut() -> Vec<f64> + 'a>);
 
 impl<'a> Case<'a> {
     /// `calls` timed calls of `operation` in each round. The index given to `prepare` and `check`
@@ -44,7 +44,7 @@ impl<'a> Case<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct Times {
     /// Each round's times, in ascending order.
-    rounds: Vec<Vec<f64>>,
+    pub rounds: Vec<Vec<f64>>,
 }
 
 impl Times {

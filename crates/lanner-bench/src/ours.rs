@@ -84,7 +84,7 @@ fn is_signature(key: &SigningKey, index: usize, length: usize, signature: &[u8])
 }
 
 /// Signing messages of one length by `sign`, with whatever `prepare` makes ahead.
-fn signing<'a, T>(
+pub fn signing<'a, T>(
     key: &'a SigningKey,
     calls: usize,
     length: usize,
