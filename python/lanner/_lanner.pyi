@@ -19,9 +19,17 @@ __all__ = [
     "__version__",
     "armor_signature",
     "backend",
+    "bits_lost_per_use",
     "convert_signature",
     "decode_signature",
     "from_nist",
+    "lab_crown",
+    "lab_explain",
+    "lab_integers",
+    "lab_masks",
+    "lab_normals",
+    "lab_signatures",
+    "lab_widths",
     "run_command",
     "signature_form",
     "to_nist",
@@ -156,3 +164,11 @@ def verify_columns(
     scheme: str,
     threads: int | None,
 ) -> bytes: ...
+def bits_lost_per_use(mean_squared_length: float, cap: float, mask_sigma: float) -> float: ...
+def lab_crown(scheme: str, seed: Buffer, count: int) -> tuple[tuple[float, float], bytes]: ...
+def lab_explain(scheme: str, seed: Buffer, message: Buffer) -> str: ...
+def lab_integers(scheme: str, centre: float, width: float, seed: Buffer, count: int) -> bytes: ...
+def lab_masks(scheme: str, seed: Buffer, count: int) -> tuple[float, bytes]: ...
+def lab_normals(scheme: str, seed: Buffer, count: int) -> tuple[float, bytes]: ...
+def lab_signatures(scheme: str, source: str, seed: Buffer, count: int) -> str: ...
+def lab_widths(scheme: str) -> tuple[float, float]: ...

@@ -5,6 +5,7 @@
 mod batch;
 mod commands;
 mod console;
+mod explain;
 mod failure;
 mod input;
 mod keys;

@@ -10,6 +10,7 @@ mod buffer;
 mod column;
 mod error;
 mod forms;
+mod lab;
 mod message;
 mod online;
 mod options;
@@ -36,6 +37,10 @@ mod _lanner {
         forms::{
             armor_signature, convert_signature, decode_signature, from_nist, signature_form,
             to_nist,
+        },
+        lab::{
+            bits_lost_per_use, lab_crown, lab_explain, lab_integers, lab_masks, lab_normals,
+            lab_signatures, lab_widths,
         },
         online::{Pool, Presignature},
         signing_key::SigningKey,

@@ -46,7 +46,7 @@ pub fn overwrite(allowed: bool) -> Overwrite {
     if allowed { Overwrite::Replace } else { Overwrite::Refuse }
 }
 
-fn choose<T: Copy>(option: &str, name: &str, choices: &[(&str, T)]) -> Result<T> {
+pub fn choose<T: Copy>(option: &str, name: &str, choices: &[(&str, T)]) -> Result<T> {
     let chosen = choices.iter().find(|(choice, _)| choice.eq_ignore_ascii_case(name));
     chosen.map(|&(_, value)| value).ok_or_else(|| {
         let names: Vec<_> = choices.iter().map(|&(choice, _)| choice).collect();

@@ -31,6 +31,8 @@ pub enum Command {
     Convert(convert::Convert),
     /// Make tokens of an online key, to sign with where the key is not
     Presign(presign::Presign),
+    /// Walk through key generation, signing and verification on a throw-away key
+    Explain(crate::explain::Explain),
     /// Print a shell's completion script
     Completions {
         /// The shell
@@ -51,6 +53,7 @@ impl Command {
             Self::Inspect(command) => command.run(console),
             Self::Convert(command) => command.run(),
             Self::Presign(command) => command.run(console),
+            Self::Explain(command) => command.run(console),
             Self::Completions { shell } => manual::completions(shell),
             Self::Man => manual::page(),
         }
