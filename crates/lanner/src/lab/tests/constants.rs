@@ -62,7 +62,7 @@ fn the_tables_of_falcons_pairs_are_their_gaussians_tails() {
     for (degree, table) in [(512.0, &TAILS_512[..]), (1024.0, &TAILS_1024)] {
         let weights = weights(&(bound.clone() / degree));
         let tail = |i| (total(&weights[i..]) / (total(&weights) - 0.5)).floor_at(63);
-        assert_eq!(table, (1..=table.len()).map(tail).collect::<Vec<_>>());
+        assert!(table.iter().map(|&entry| u128::from(entry)).eq((1..=table.len()).map(tail)));
     }
 }
 
