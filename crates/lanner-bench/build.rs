@@ -1,5 +1,7 @@
 //! Records the compilers, for the comparison's results.
 
+#![forbid(unsafe_code)]
+
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     #[cfg(feature = "compare")]

@@ -112,7 +112,9 @@ def test_text_must_be_encoded(key, public):
         key.sign(io.TextIOWrapper(io.BytesIO(b"\xff"), "utf-8"))
 
 
-@pytest.mark.parametrize("data", [None, 7, [1, 2], np.array([b"a"], object)])
+@pytest.mark.parametrize(
+    "data", [None, 7, [1, 2], np.array([b"a"], object), np.zeros(1, [("x", "u1"), ("y", object)])]
+)
 def test_other_objects_are_no_data(key, data):
     with pytest.raises(TypeError, match="data must be a bytes-like object, a binary file or a"):
         key.sign(data)

@@ -2,6 +2,8 @@
 //!
 //! Reads lines of an operation's name and a count, does that many, and prints the seconds taken.
 
+#![forbid(unsafe_code)]
+
 use std::{error::Error, hint::black_box, io, thread, time::Instant};
 
 use lanner::{

@@ -103,7 +103,7 @@ pub extern "C" fn lanner_presignature_free(presignature: Option<Box<Presignature
     free(presignature);
 }
 
-/// Starts preparing `capacity` signatures (at least one), rounded up to whole tokens.
+/// Starts preparing `capacity` signatures, from 1 to 65536, rounded up to whole tokens.
 #[unsafe(no_mangle)]
 #[must_use]
 pub unsafe extern "C" fn lanner_pool_new(

@@ -24,7 +24,7 @@ pub const LANNER_ERR_INVALID_PRIVATE_KEY: Status = -3;
 pub const LANNER_ERR_NULL_POINTER: Status = -4;
 /// An output's capacity is too small. Nothing was written to it, and nothing was spent.
 pub const LANNER_ERR_BUFFER_TOO_SMALL: Status = -5;
-/// A length, a number of uses or a flag is out of range.
+/// A length, a capacity, a number of uses or a flag is out of range.
 pub const LANNER_ERR_INVALID_ARGUMENT: Status = -6;
 /// There is no such scheme.
 pub const LANNER_ERR_UNKNOWN_SCHEME: Status = -7;
@@ -38,7 +38,8 @@ pub const LANNER_ERR_FORKED: Status = -10;
 pub const LANNER_ERR_BUSY: Status = -11;
 /// The random source failed.
 pub const LANNER_ERR_RANDOMNESS: Status = -12;
-/// `LANNER_BACKEND` names no back end that this processor can run.
+/// `LANNER_BACKEND` names no back end that this processor can run, or the thread's floating-point
+/// rounding mode is not `FE_TONEAREST`.
 pub const LANNER_ERR_BACKEND: Status = -13;
 /// The file is damaged, or does not hold what was asked for.
 pub const LANNER_ERR_KEY_FILE: Status = -14;
@@ -97,15 +98,18 @@ pub fn status_of(error: Error) -> Status {
         Error::InvalidSignature(_) => LANNER_ERR_INVALID_SIGNATURE,
         Error::InvalidPublicKey(_) => LANNER_ERR_INVALID_PUBLIC_KEY,
         Error::InvalidPrivateKey(_) => LANNER_ERR_INVALID_PRIVATE_KEY,
-        Error::SeedLength(_) | Error::InvalidUses(_) | Error::NotOnline(_) => {
-            LANNER_ERR_INVALID_ARGUMENT
-        }
+        Error::SeedLength(_)
+        | Error::PoolCapacity
+        | Error::InvalidUses(_)
+        | Error::NotOnline(_) => LANNER_ERR_INVALID_ARGUMENT,
         Error::UnknownScheme => LANNER_ERR_UNKNOWN_SCHEME,
         Error::UnknownForm | Error::UnsupportedForm(_) | Error::DoesNotFit => LANNER_ERR_FORM,
         Error::Exhausted => LANNER_ERR_EXHAUSTED,
         Error::Forked => LANNER_ERR_FORKED,
         Error::Randomness => LANNER_ERR_RANDOMNESS,
-        Error::UnknownBackend | Error::UnavailableBackend(_) => LANNER_ERR_BACKEND,
+        Error::UnknownBackend | Error::UnavailableBackend(_) | Error::RoundingMode => {
+            LANNER_ERR_BACKEND
+        }
         Error::Threads => LANNER_ERR_SYSTEM,
         _ => LANNER_ERR_INTERNAL,
     }

@@ -11,7 +11,7 @@ add_compile_definitions("VECTORS=\"${PROJECT_SOURCE_DIR}/../shared/vectors\""
 # The C suite runs on the shared library, and the C++ suite on the static one.
 foreach(name IN ITEMS constants round_trip lengths concurrency pqclean known_answers)
   add_executable(c_${name} c/${name}.c)
-  target_link_libraries(c_${name} PRIVATE lanner::shared -pthread)
+  target_link_libraries(c_${name} PRIVATE lanner::shared -pthread m)
   add_test(NAME c.${name} COMMAND c_${name})
   set_tests_properties(c.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
 endforeach()

@@ -3,6 +3,8 @@
 //!
 //! Each time is the least of several runs, since other work on the machine only adds to it.
 
+#![forbid(unsafe_code)]
+
 use std::fs::{self, File};
 use std::hint::black_box;
 use std::io::{BufWriter, Write};

@@ -10,7 +10,7 @@ use pyo3::{
     exceptions::PyTypeError,
     intern,
     prelude::*,
-    pybacked::PyBackedBytes,
+    pybacked::{PyBackedBytes, PyBackedStr},
     types::{PyByteArray, PyBytes, PyMemoryView, PySlice, PyString},
 };
 use zeroize::Zeroizing;
@@ -56,8 +56,11 @@ pub fn secret_or_text(object: &Bound<'_, PyAny>, name: &str) -> Result<Secret> {
 pub fn view<'py>(object: &Bound<'py, PyAny>) -> Result<Option<Bound<'py, PyMemoryView>>> {
     let py = object.py();
     match PyMemoryView::from(object) {
-        // The bytes of an array of objects are addresses, not data.
-        Ok(view) => Ok(view.getattr(intern!(py, "format"))?.ne(intern!(py, "O"))?.then_some(view)),
+        Ok(view) => {
+            // The bytes of an object are an address, not data. Fields' names stand between colons.
+            let format: PyBackedStr = view.getattr(intern!(py, "format"))?.extract()?;
+            Ok((!format.split(':').step_by(2).any(|codes| codes.contains('O'))).then_some(view))
+        }
         Err(error) if error.is_instance_of::<PyTypeError>(py) => Ok(None),
         Err(error) => Err(error.into()),
     }

@@ -91,9 +91,8 @@ fn contents<'a>(buffer: &'a Bound<'_, PyAny>) -> Result<&'a [u8]> {
     if address == 0 {
         return Ok(&[]);
     }
-    // SAFETY: a `pyarrow.Buffer` in main memory keeps `size` bytes at `address` for as long as it
-    // lives, which is at least `'a`. Arrow's arrays are immutable: pyarrow's own kernels read them
-    // without the GIL on the same terms.
+    // SAFETY: a `pyarrow.Buffer` in main memory has `size` bytes at `address`, and lives for `'a`.
+    // As for pyarrow's own kernels, the caller must not write to it or resize it meanwhile.
     Ok(unsafe { std::slice::from_raw_parts(std::ptr::with_exposed_provenance(address), size) })
 }
 

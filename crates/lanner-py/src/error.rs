@@ -86,9 +86,10 @@ fn exception(error: Error, message: String) -> PyErr {
         Error::Forked => Forked::new_err(message),
         Error::Randomness | Error::Threads => PyOSError::new_err(message),
         // Not `ValueError`, which a caller would take for a bad key.
-        Error::TooManyAttempts | Error::UnknownBackend | Error::UnavailableBackend(_) => {
-            PyRuntimeError::new_err(message)
-        }
+        Error::TooManyAttempts
+        | Error::RoundingMode
+        | Error::UnknownBackend
+        | Error::UnavailableBackend(_) => PyRuntimeError::new_err(message),
         _ => PyValueError::new_err(message),
     }
 }

@@ -21,7 +21,7 @@ mod verifying_key;
 use pyo3::prelude::*;
 
 /// The native part of Lanner. Import its names from `lanner`.
-#[pymodule]
+#[pymodule(gil_used = true)]
 mod _lanner {
     use std::{ffi::OsString, io::Write};
 

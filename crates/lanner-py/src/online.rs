@@ -15,9 +15,6 @@ use crate::{
     signing_key::SigningKey,
 };
 
-/// The stock lives in memory, and a failed allocation would end the process.
-const MAX_CAPACITY: usize = 1 << 16;
-
 // Both classes are borrowed only while the GIL is held and no Python code can run. So threads
 // never find them busy, and neither does a forked child.
 
@@ -92,12 +89,8 @@ impl Pool {
     #[new]
     #[pyo3(signature = (key, capacity = 64))]
     fn new(key: &SigningKey, capacity: i64) -> Result<Self> {
-        match usize::try_from(capacity) {
-            Ok(capacity @ 1..=MAX_CAPACITY) => {
-                Ok(Self(Some(Arc::new(online::Pool::new(&key.0, capacity)?))))
-            }
-            _ => Err(Failure::value(format!("capacity must be from 1 to {MAX_CAPACITY}"))),
-        }
+        let capacity = capacity.try_into().map_err(|_| lanner::Error::PoolCapacity)?;
+        Ok(Self(Some(Arc::new(online::Pool::new(&key.0, capacity)?))))
     }
 
     /// Signs `data`, with the arguments of `SigningKey.sign`.

@@ -35,6 +35,10 @@ pub enum Error {
     Exhausted,
     /// The presignature or token was made by another process, before a fork.
     Forked,
+    /// A pool's capacity is outside 1 to 65536.
+    PoolCapacity,
+    /// Other code has set this thread to round floating point otherwise than to nearest.
+    RoundingMode,
     /// The random source reported a failure.
     Randomness,
     /// Far more attempts failed than chance allows, which points to faulty hardware.
@@ -150,6 +154,10 @@ impl fmt::Display for Error {
             Self::Forked => f.write_str(
                 "the presignature or token was made before this process forked; make a new one",
             ),
+            Self::PoolCapacity => f.write_str("a pool's capacity must be from 1 to 65536"),
+            Self::RoundingMode => {
+                f.write_str("this thread's floating-point rounding mode is not to nearest")
+            }
             Self::Randomness => f.write_str("the random source failed"),
             Self::TooManyAttempts => {
                 f.write_str("far more attempts failed than chance allows; suspect the hardware")

@@ -1,5 +1,6 @@
 //! The runtime alone, whose size is subtracted from that of each other program.
 
+#![forbid(unsafe_code)]
 #![no_std]
 #![no_main]
 

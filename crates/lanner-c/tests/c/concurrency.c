@@ -1,9 +1,10 @@
-// What the header promises of threads and forks.
+// What the header promises of threads, forks and rounding modes.
 
 #define _POSIX_C_SOURCE 200809L // NOLINT: POSIX reserves the name for this use
 
 #include "check.h"
 
+#include <fenv.h>
 #include <pthread.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -41,6 +42,7 @@ static void *work(void *argument) {
 static void threads_share_keys_and_one_spends_a_presignature(const fixture *it) {
     lanner_pool *pool = NULL;
     lanner_presignature *presignature = NULL;
+    CHECK(lanner_pool_new(it->signer, SIZE_MAX, &pool) == LANNER_ERR_INVALID_ARGUMENT);
     OK(lanner_pool_new(it->signer, 2, &pool));
     OK(lanner_presignature_new(it->signer, NULL, &presignature));
     // This failure is the main thread's alone.
@@ -83,7 +85,30 @@ static void a_presignature_stays_with_the_parent(const fixture *it) {
     lanner_presignature_free(presignature);
 }
 
+static void another_rounding_mode_is_refused(const fixture *it) {
+    const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    for (size_t i = 0; i < sizeof modes / sizeof *modes; ++i) {
+        uint8_t signature[LANNER_MAX_SIGNATURE_SIZE];
+        size_t len = 0;
+        lanner_signer *signer = NULL;
+        lanner_presignature *presignature = NULL;
+        CHECK(fesetround(modes[i]) == 0);
+        CHECK(lanner_signer_from_bytes(it->scheme, it->sk, it->sk_len, &signer) ==
+              LANNER_ERR_BACKEND);
+        CHECK(lanner_presignature_new(it->signer, NULL, &presignature) == LANNER_ERR_BACKEND);
+        CHECK(lanner_signer_sign(it->signer, LANNER_FORM_DEFAULT, NULL, MESSAGE, sizeof MESSAGE,
+                                 signature, sizeof signature, &len) == LANNER_ERR_BACKEND);
+        CHECK(strstr(lanner_last_error(), "rounding mode") != NULL);
+        OK(verdict(it, it->signature, it->signature_len));
+        CHECK(fesetround(FE_TONEAREST) == 0);
+    }
+}
+
 int main(void) {
+    const char *backend = getenv("LANNER_BACKEND"); // NOLINT: no other thread runs yet
+    if (backend == NULL || strcmp(backend, "emulated") != 0) {
+        for_each_scheme(another_rounding_mode_is_refused);
+    }
     for_each_scheme(a_presignature_stays_with_the_parent);
     for_each_scheme(threads_share_keys_and_one_spends_a_presignature);
     return 0;

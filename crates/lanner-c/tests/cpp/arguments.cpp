@@ -121,7 +121,7 @@ protected:
             out(sig_size), length(sig_size));
         TRY(lanner_presignature_stream, pointer(key.presign().native_handle()),
             made(lanner_sign_stream_free));
-        TRY(lanner_pool_new, signer(), one_of<std::size_t>(0), made(lanner_pool_free));
+        TRY(lanner_pool_new, signer(), one_of<std::size_t>(1), made(lanner_pool_free));
         TRY(lanner_pool_sign, pointer(lanner::pool(key, 1).native_handle()), form(), in(message),
             out(sig_size), length(sig_size));
     }

@@ -1,5 +1,7 @@
 //! The real binary, run as users run it.
 
+#![forbid(unsafe_code)]
+
 mod batch;
 mod keys;
 mod pool;

@@ -173,7 +173,7 @@ pub fn private_coefficients(key: &SigningKey) -> Result<[Zeroizing<Vec<i16>>; 4]
     let (ring, degree) = (key.private.rules.ring, key.scheme().degree());
     let encoded = &key.as_bytes()[key.scheme().key_prefix_len()..];
     let mut polynomials = [(); 4].map(|()| Zeroizing::new(vec![0; degree]));
-    let engine = Engine::active()?;
+    let engine = Engine::for_signing()?;
     Workspace::with(degree, |work| {
         dispatch!(engine, |simd| Trapdoor::load(simd, ring, encoded, work))
             .map_err(Error::InvalidPrivateKey)?;

@@ -93,7 +93,8 @@ impl Signer {
         check_form(self.scheme, form)?;
         self.check_process()?;
         let hash = self.hash.finish();
-        let signature = dispatch!(self.engine, |simd| self.sign_hashed(simd, hash, form))?;
+        let signature =
+            dispatch!(self.engine.checked()?, |simd| self.sign_hashed(simd, hash, form))?;
         match form {
             Form::ConstantTime => forms::convert(self.scheme, &signature, form),
             Form::Compressed | Form::Padded => Ok(signature),

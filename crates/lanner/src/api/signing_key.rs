@@ -70,7 +70,7 @@ impl SigningKey {
 
     fn derive(spec: KeySpec, seed: &[u8; 32]) -> Result<Self> {
         let prefix = &[spec.scheme.profile(), spec.uses][..spec.scheme.key_prefix_len()];
-        Self::from_parts(dispatch!(Engine::active()?, |simd| {
+        Self::from_parts(dispatch!(Engine::for_signing()?, |simd| {
             let seed = || hedge::key_seed(simd, spec, seed);
             PrivateKey::search(simd, spec.scheme, seed, |key, work| {
                 Self::load(simd, spec.scheme, prefix, key, work).ok()
@@ -85,7 +85,7 @@ impl SigningKey {
     pub fn from_bytes(scheme: Scheme, bytes: &[u8]) -> Result<Self> {
         let (prefix, key) = check_prefix(scheme, bytes, scheme.private_key_len())
             .map_err(Error::InvalidPrivateKey)?;
-        Self::from_parts(dispatch!(Engine::active()?, |simd| {
+        Self::from_parts(dispatch!(Engine::for_signing()?, |simd| {
             Workspace::with(scheme.degree(), |work| Self::load(simd, scheme, prefix, key, work))
         })?)
     }
@@ -186,7 +186,7 @@ impl SigningKey {
 
     pub(crate) fn signer_from(&self, randomness: hedge::Randomness) -> Result<Signer> {
         let key = match self.scheme().family() {
-            Family::Online => Arc::new(dispatch!(Engine::active()?, |simd| stored_key(
+            Family::Online => Arc::new(dispatch!(Engine::for_signing()?, |simd| stored_key(
                 simd,
                 &self.private,
                 &randomness

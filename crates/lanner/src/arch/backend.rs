@@ -152,6 +152,31 @@ impl Engine {
     pub fn active() -> Result<Self> {
         backend()?.engine()
     }
+
+    /// [`Self::active`], for work on a private key.
+    #[cfg(feature = "alloc")]
+    #[inline]
+    pub fn for_signing() -> Result<Self> {
+        Self::active()?.checked()
+    }
+
+    /// Fails if foreign code has changed this thread's rounding mode. A key loaded in that state
+    /// would sometimes answer a salt and message differently, and two answers reveal the key.
+    #[cfg(feature = "alloc")]
+    #[inline]
+    pub fn checked(self) -> Result<Self> {
+        use super::{Real, Simd, Vector};
+
+        fn rounds_to_nearest<S: Simd>(_: S) -> bool {
+            let [one, tiny] = core::hint::black_box([1.0, f64::EPSILON / 8.0].map(S::Real::splat));
+            (one + tiny).to_bits().lanes() == (one - tiny).to_bits().lanes()
+        }
+        if dispatch!(self, |simd| rounds_to_nearest(simd)) {
+            Ok(self)
+        } else {
+            Err(Error::RoundingMode)
+        }
+    }
 }
 
 /// Evaluates `body` with `simd` bound to the [`Simd`](super::Simd) value of an [`Engine`].

@@ -6,12 +6,15 @@
 /// raw `clone`, so both are kept.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Process {
-    id: u32,
+    id: i32,
     forks: usize,
 }
 
 impl Process {
-    #[cfg(all(unix, feature = "std"))]
+    #[cfg(test)]
+    pub const ANOTHER: Self = Self { id: -1, forks: 0 };
+
+    #[cfg(unix)]
     pub fn current() -> Self {
         use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
@@ -26,11 +29,12 @@ impl Process {
             let status = unsafe { libc::pthread_atfork(None, None, Some(count_fork)) };
             WATCHING.store(status == 0, Relaxed);
         }
-        Self { id: std::process::id(), forks: FORKS.load(Relaxed) }
+        // SAFETY: `getpid` has no precondition.
+        Self { id: unsafe { libc::getpid() }, forks: FORKS.load(Relaxed) }
     }
 
     /// Without a Unix operating system there is no fork to detect.
-    #[cfg(not(all(unix, feature = "std")))]
+    #[cfg(not(unix))]
     pub fn current() -> Self {
         Self { id: 0, forks: 0 }
     }

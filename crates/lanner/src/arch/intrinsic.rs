@@ -6,8 +6,8 @@ macro_rules! intrinsic {
         #[inline(always)]
         $visibility fn $name($($parameters)*) -> $result {
             // SAFETY: the intrinsics touch no memory, so all they need is their instruction set.
-            // The back end's module is private, so other code reaches this type only through a
-            // value of the back end, which exists only once the processor has been checked.
+            // The back end's module is private, and the crate takes this type only from a value of
+            // the back end, which exists only once the processor has been checked.
             unsafe { $body }
         }
     )*};

@@ -6,8 +6,8 @@ use bytemuck::Zeroable;
 
 use super::{Bits, Integer, Real, Short, Vector, declassify};
 
-/// A back end. Its type can be named only through a value, and a value exists only on a processor
-/// that has its instructions; that is what makes its vector types safe to use.
+/// A back end. A value exists only on a processor that has its instructions, and this crate takes
+/// a back end's type only from a value; that rule is what makes its vector types safe to use.
 pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// 8 lanes.
     type F64: Real<Bits = Self::U64>;

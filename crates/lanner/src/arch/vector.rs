@@ -93,12 +93,8 @@ pub(crate) trait Real:
 {
     type Bits: Integer<Lane = u64>;
 
-    /// Runs one step of a recursion. A type whose temporaries fill the stack gives it a frame of its
-    /// own, so that they are not kept at every level.
-    #[inline(always)]
-    fn apart(step: impl FnOnce()) {
-        step();
-    }
+    /// Whether temporaries fill the stack, so that a recursion should not keep them at every level.
+    const IS_BULKY: bool = false;
 
     /// The greatest integer not above a value of magnitude below 2^51. A zero has either sign.
     #[inline(always)]

@@ -89,10 +89,7 @@ impl<V: Short, const N: usize> Short for Wide<V, N> {
 impl<V: Real, const N: usize> Real for Wide<V, N> {
     type Bits = Wide<V::Bits, N>;
 
-    #[inline(always)]
-    fn apart(step: impl FnOnce()) {
-        V::apart(step);
-    }
+    const IS_BULKY: bool = V::IS_BULKY || size_of::<Self>() > 64;
 
     for_each_part! { fn floor(self); }
 }

@@ -85,7 +85,7 @@ fn sign_run<'a>(
     message: &dyn Fn(usize) -> &'a [u8],
     signatures: &mut [Vec<u8>],
 ) -> Result<()> {
-    let (engine, mut group) = (Engine::active()?, None);
+    let (engine, mut group) = (Engine::for_signing()?, None);
     for (start, signatures) in (0..).step_by(Group::LEN).zip(signatures.chunks_mut(Group::LEN)) {
         if signatures.len() < Group::WORTHWHILE {
             for (i, signature) in (start..).zip(signatures) {

@@ -37,6 +37,7 @@ impl<S: Simd, E: Entropy> Leaves<S> for [Candidates<'_, E>; 2] {
 /// the node at a given offset, and gets what is left of `room`.
 #[inline(always)]
 fn descend<R: Real>(
+    simd: impl Simd,
     t: &mut [Complex<R>],
     room: &mut [Complex<R>],
     roots: &[impl Factor<R>],
@@ -47,38 +48,42 @@ fn descend<R: Real>(
     let (t0, t1) = t.split_at_mut(half);
     let (exact_t1, rest) = room.split_at_mut(half);
     let (t1, roots, factor) = (&mut t1[..half], &roots[half..][..half], &factor[..half]);
-    R::apart(
-        #[inline(always)]
-        || {
-            for i in 0..half {
-                let [even, odd] = split(t0[i], t1[i], roots[i]);
-                (t0[i], t1[i], exact_t1[i]) = (even, odd, odd);
+    macro_rules! step {
+        ($body:block) => {
+            if R::IS_BULKY {
+                simd.run(
+                    #[inline(always)]
+                    || $body,
+                )
+            } else {
+                $body
             }
-        },
-    );
+        };
+    }
+    step!({
+        for i in 0..half {
+            let [even, odd] = split(t0[i], t1[i], roots[i]);
+            (t0[i], t1[i], exact_t1[i]) = (even, odd, odd);
+        }
+    });
     child(half, t1, rest);
-    R::apart(
-        #[inline(always)]
-        || {
-            for i in 0..half {
-                t0[i] = t0[i] + (exact_t1[i] - t1[i]).mul_conjugate(factor[i].get());
-            }
-        },
-    );
+    step!({
+        for i in 0..half {
+            t0[i] = t0[i] + (exact_t1[i] - t1[i]).mul_conjugate(factor[i].get());
+        }
+    });
     child(0, t0, rest);
-    R::apart(
-        #[inline(always)]
-        || {
-            for i in 0..half {
-                [t0[i], t1[i]] = merge(t0[i], t1[i], roots[i]);
-            }
-        },
-    );
+    step!({
+        for i in 0..half {
+            [t0[i], t1[i]] = merge(t0[i], t1[i], roots[i]);
+        }
+    });
 }
 
 /// The three lowest levels, unrolled so that they stay in registers.
 #[inline(always)]
 fn descend_twig<R: Real>(
+    simd: impl Simd,
     twig: Twig,
     [re, im]: &mut [[R; 8]; 2],
     mut leaf: impl FnMut(Complex<R>, Width) -> Complex<R>,
@@ -89,6 +94,7 @@ fn descend_twig<R: Real>(
     }
     let (roots, mut room) = (roots::scalar_table(), t);
     descend(
+        simd,
         &mut t,
         &mut room,
         roots,
@@ -96,6 +102,7 @@ fn descend_twig<R: Real>(
         #[inline(always)]
         |four, t, room| {
             descend(
+                simd,
                 t,
                 room,
                 roots,
@@ -103,6 +110,7 @@ fn descend_twig<R: Real>(
                 #[inline(always)]
                 |two, t, room| {
                     descend(
+                        simd,
                         t,
                         room,
                         roots,
@@ -147,6 +155,7 @@ impl Tree {
                 let leaves = &mut *leaves;
                 kernel!(simd, {
                     descend_twig(
+                        simd,
                         twig,
                         cast_mut(slots),
                         #[inline(always)]
@@ -188,6 +197,7 @@ impl Tree {
                 let rows: &mut [[S::U64; 8]; 2] = cast_mut(slots);
                 let mut columns = [S::transpose(rows[0]), S::transpose(rows[1])];
                 descend_twig(
+                    simd,
                     twig,
                     cast_mut(&mut columns),
                     #[inline(always)]
@@ -214,6 +224,7 @@ impl Tree {
         kernel!(simd, {
             let factor = self.factor::<S>(offset, t.len());
             descend(
+                simd,
                 t,
                 room,
                 roots::vector_table::<S>(),

@@ -22,7 +22,7 @@ pub(super) struct Dice {
 
 impl Dice {
     pub fn new(seed: &[u8]) -> Result<Self> {
-        let engine = Engine::active()?;
+        let engine = Engine::for_signing()?;
         let seed = dispatch!(engine, |simd| Shake256::digest(simd, &[b"lanner-lab-v1", seed]));
         Ok(Self { engine, seed, throws: 0 })
     }

@@ -103,7 +103,7 @@ impl<'a> Group<'a> {
 
 /// The first attempt of each signature.
 #[inline(never)]
-fn attempt_abreast<S: Simd>(
+pub(super) fn attempt_abreast<S: Simd>(
     simd: S,
     key: &PrivateKey,
     tree: &Tree,

@@ -2,9 +2,10 @@
 
 use std::{vec, vec::Vec};
 
+use bytemuck::zeroed_vec;
 use rand_core::TryRng;
 
-use super::{Draws, PrivateKey};
+use super::{Draws, PrivateKey, Sampler, group::attempt_abreast};
 use crate::{
     Error, Family, Form, Result, Scheme, SigningKey,
     arch::{Engine, Simd, dispatch, on_every_backend},
@@ -165,4 +166,38 @@ fn draws_made_ahead_give_the_same_samples_even_when_they_run_dry() {
             });
         });
     }
+}
+
+/// A batch would hide a broken walk, by signing each message again on its own.
+#[test]
+fn walking_abreast_gives_each_signature_its_own_first_attempt() {
+    for scheme in [Scheme::Falcon512, Scheme::Falcon1024] {
+        let (key, degree) = (key_of(scheme).private, scheme.degree());
+        let Sampler::Falcon(tree) = &key.sampler else { unreachable!() };
+        let mut memory = zeroed_vec(8 * Workspace::blocks(degree));
+        let (mut room, mut candidates) = (zeroed_vec(degree), zeroed_vec(16));
+        on_every_backend!(|simd| for count in [8, 5] {
+            let seeds = core::array::from_fn(|lane| [(count + lane) as u8; 32]);
+            let mut works: Vec<_> = (memory.chunks_mut(Workspace::blocks(degree)).take(count))
+                .map(|memory| Workspace::over(memory, degree))
+                .collect();
+            for (work, seed) in works.iter_mut().zip(&seeds) {
+                work.point[..degree].copy_from_slice(&model::hash_to_point(seed, degree));
+            }
+            attempt_abreast(simd, &key, tree, &seeds, &mut works, &mut room, &mut candidates);
+            for (work, seed) in works.iter_mut().zip(&seeds) {
+                assert_eq!(work.half.to_vec(), attempts(simd, &key, Draws::new(seed), 1, work)[0]);
+            }
+        });
+    }
+}
+
+#[test]
+fn the_samplers_seed_depends_on_the_key_the_randomness_and_the_point() {
+    let keys = [Scheme::Falcon512, Scheme::Solmae512].map(key_of);
+    let seeds = [(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)].map(|(key, randomness, point)| {
+        let hedge = &keys[key].private.hedge;
+        dispatch!(Engine::active().unwrap(), |simd| hedge.seed(simd, &[randomness; _], &[point; _]))
+    });
+    assert!(!seeds[1..].contains(&seeds[0]));
 }

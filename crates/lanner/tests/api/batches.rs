@@ -122,6 +122,8 @@ fn batch_signing_gives_the_signatures_of_single_calls() {
     for form in Form::ALL {
         check_signing(key_of(Scheme::Falcon512), form, 20, Threads::ALL);
     }
+    // Groups that share their memory, the last of them partial.
+    plain_keys().for_each(|key| check_signing(key, Form::Padded, 77, Threads::ALL));
     // More than the randomness that is drawn at once.
     check_signing(key_of(Scheme::Solmae512), Form::Padded, 4100, Threads::ALL);
     online_keys().for_each(|key| check_signing(key, Form::Padded, 3, Threads::ONE));

@@ -1,5 +1,6 @@
 //! The library as its users see it.
 
+#![forbid(unsafe_code)]
 #![cfg(feature = "std")]
 
 mod batches;

@@ -28,10 +28,13 @@ fn a_pool_fills_and_fills_again_once_half_has_gone() {
 }
 
 #[test]
-fn a_pool_holds_whole_tokens_and_at_least_one() {
+fn a_pool_holds_whole_tokens_and_has_limits() {
     let key =
         SigningKey::from_seed(Scheme::OnlineFalcon512.with_uses(3).unwrap(), &[0; 32]).unwrap();
-    for (capacity, full) in [(0, 3), (3, 3), (4, 6)] {
+    for capacity in [0, Pool::MAX_CAPACITY + 1, usize::MAX] {
+        assert_eq!(Pool::new(&key, capacity).err(), Some(Error::PoolCapacity));
+    }
+    for (capacity, full) in [(1, 3), (3, 3), (4, 6)] {
         let pool = Pool::new(&key, capacity).unwrap();
         wait_for(&pool, full);
         assert_eq!(pool.ready(), full);
@@ -65,7 +68,7 @@ fn threads_never_get_the_same_use_and_a_dry_pool_still_signs() {
 #[test]
 fn dropping_a_pool_stops_its_thread_and_spares_its_signers() {
     let key = key_of(Scheme::Falcon1024);
-    let pool = Pool::new(key, 1_000_000).unwrap();
+    let pool = Pool::new(key, Pool::MAX_CAPACITY).unwrap();
     wait_for(&pool, 1);
     let signer = pool.signer().unwrap();
     drop(pool);

@@ -74,14 +74,30 @@ fn a_repeating_source_gives_the_same_signature_or_an_unrelated_one() {
         let first = coefficients(key, Form::Padded, b"first");
         assert_eq!(coefficients(&reloaded(key), key.scheme().default_form(), b"first"), first);
 
-        // With the same draws, samples for two messages would be strongly correlated.
+        // With the same draws, SOLMAE's samples for two messages would be strongly correlated.
         let second = coefficients(key, Form::Padded, b"second");
-        let dot = |a: &[i16], b: &[i16]| {
-            a.iter().zip(b).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum::<f64>()
-        };
-        let correlation =
-            dot(&first, &second) / (dot(&first, &first) * dot(&second, &second)).sqrt();
-        assert!(correlation.abs() < 0.2, "{}: {correlation}", key.scheme());
+        assert!(are_uncorrelated(&first, &second), "{}", key.scheme());
+    }
+}
+
+fn are_uncorrelated(a: &[i16], b: &[i16]) -> bool {
+    let dot = |a: &[i16], b: &[i16]| {
+        a.iter().zip(b).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum::<f64>()
+    };
+    dot(a, b).abs() < 0.2 * (dot(a, a) * dot(b, b)).sqrt()
+}
+
+/// Signatures behind one mask would have a correlation of at least 0.6.
+#[test]
+fn each_use_of_a_token_has_its_own_mask_even_if_the_source_repeats() {
+    for scheme in online_keys().map(SigningKey::scheme) {
+        let key = SigningKey::from_seed(scheme.with_uses(8).unwrap(), &[0; 32]).unwrap();
+        let mut token = key.presign_with_rng(&mut Stuck(0)).unwrap();
+        let halves = [(); 8]
+            .map(|()| forms::signature_coefficients(scheme, &token.sign(b"").unwrap()).unwrap());
+        assert!(
+            (0..8).all(|i| halves[..i].iter().all(|other| are_uncorrelated(&halves[i], other)))
+        );
     }
 }
 

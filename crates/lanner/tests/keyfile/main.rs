@@ -1,5 +1,6 @@
 //! Key and signature files, through the public interface.
 
+#![forbid(unsafe_code)]
 #![cfg(all(feature = "pem", feature = "std"))]
 
 mod layouts;

@@ -46,10 +46,20 @@ pub fn snapshot() {
 }
 
 /// # Safety
-/// The bytes must be mapped. They may hold padding, so they are read as a device's would be.
+/// The bytes must be mapped.
 unsafe fn copy(start: *const u8, size: usize) -> Vec<u8> {
-    // SAFETY: by the caller's promise.
-    (0..size).map(|i| unsafe { start.add(i).read_volatile() }).collect()
+    let mut bytes = vec![0; size];
+    // SAFETY: both ranges are valid and apart. Rust code may not read padding, but assembly may.
+    unsafe {
+        std::arch::asm!(
+            "rep movsb",
+            inout("rsi") start => _,
+            inout("rdi") bytes.as_mut_ptr() => _,
+            inout("rcx") size => _,
+            options(nostack, preserves_flags),
+        );
+    }
+    bytes
 }
 
 struct Recorder;

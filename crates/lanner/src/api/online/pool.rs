@@ -15,13 +15,13 @@ use crate::{Error, Form, Result, Signer, SigningKey, api::signer::check_form, ar
 /// empty, signing does the work on the spot. So does a forked child, which never touches the
 /// parent's stock and has no background thread: make a new pool there.
 pub struct Pool {
+    key: SigningKey,
     shared: Arc<Shared>,
     origin: Process,
     filler: Option<JoinHandle<()>>,
 }
 
 struct Shared {
-    key: SigningKey,
     capacity: usize,
     stock: Mutex<Stock>,
     wake_filler: Condvar,
@@ -31,7 +31,9 @@ struct Stock {
     /// A token's uses lie together, so its signatures follow each other.
     ready: std::collections::VecDeque<Signer>,
     is_filling: bool,
-    is_closed: bool,
+    /// The background thread's key, until the pool closes. It lies here so that a forked child,
+    /// in which that thread never ends, can still let go of it.
+    key: Option<SigningKey>,
 }
 
 impl Shared {
@@ -42,12 +44,10 @@ impl Shared {
 
     fn keep_full(&self) {
         loop {
-            let idle = |stock: &mut Stock| !stock.is_filling && !stock.is_closed;
+            let idle = |stock: &mut Stock| !stock.is_filling && stock.key.is_some();
             let stock = self.wake_filler.wait_while(self.stock(), idle);
-            if stock.unwrap_or_else(PoisonError::into_inner).is_closed {
-                return;
-            }
-            let fresh = self.key.presign();
+            let key = stock.unwrap_or_else(PoisonError::into_inner).key.clone();
+            let Some(fresh) = key.map(|key| key.presign()) else { return };
             let mut stock = self.stock();
             // After a failure, signers drain the stock and then meet the error themselves.
             stock.is_filling = fresh.is_ok_and(|fresh| {
@@ -59,22 +59,25 @@ impl Shared {
 }
 
 impl Pool {
-    /// Starts preparing `capacity` signatures (at least one), rounded up to whole tokens.
+    /// The most signatures that a pool prepares. Each takes up to 64 KiB.
+    pub const MAX_CAPACITY: usize = 1 << 16;
+
+    /// Starts preparing `capacity` signatures, rounded up to whole tokens.
     ///
     /// # Errors
-    /// [`Error::Threads`].
+    /// [`Error::PoolCapacity`] or [`Error::Threads`].
     pub fn new(key: &SigningKey, capacity: usize) -> Result<Self> {
-        let stock = Stock { ready: Default::default(), is_filling: true, is_closed: false };
-        let shared = Arc::new(Shared {
-            key: key.clone(),
-            capacity,
-            stock: Mutex::new(stock),
-            wake_filler: Condvar::new(),
-        });
+        if !(1..=Self::MAX_CAPACITY).contains(&capacity) {
+            return Err(Error::PoolCapacity);
+        }
+        let stock = Stock { ready: Default::default(), is_filling: true, key: Some(key.clone()) };
+        let shared =
+            Arc::new(Shared { capacity, stock: Mutex::new(stock), wake_filler: Condvar::new() });
         let filler = Arc::clone(&shared);
         let filler =
             thread::Builder::new().name("lanner-pool".into()).spawn(move || filler.keep_full());
         Ok(Self {
+            key: key.clone(),
             shared,
             origin: Process::current(),
             filler: Some(filler.map_err(|_| Error::Threads)?),
@@ -88,7 +91,7 @@ impl Pool {
 
     /// The key that the pool signs for.
     pub fn key(&self) -> &SigningKey {
-        &self.shared.key
+        &self.key
     }
 
     /// How many signatures are prepared now.
@@ -135,11 +138,17 @@ impl Drop for Pool {
     /// Waits for the background thread, so that the stock is wiped on return.
     fn drop(&mut self) {
         let filler = self.filler.take();
-        match self.stock() {
-            Some(mut stock) => stock.is_closed = true,
-            // The thread does not exist in a forked child, so its handle must not be used.
-            None => return core::mem::forget(filler),
-        }
+        let Some(mut stock) = self.stock() else {
+            // A forked child has no such thread, and finds the lock held for ever if the fork came
+            // while it was.
+            if let Ok(mut stock) = self.shared.stock.try_lock() {
+                stock.ready.clear();
+                stock.key = None;
+            }
+            return core::mem::forget(filler);
+        };
+        stock.key = None;
+        drop(stock);
         self.shared.wake_filler.notify_one();
         drop(filler.map(JoinHandle::join));
     }
@@ -151,5 +160,29 @@ impl fmt::Debug for Pool {
             .field("scheme", &self.key().scheme())
             .field("ready", &self.ready())
             .finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_forked_child_that_drops_the_pool_wipes_its_stock_and_lets_go_of_the_key() {
+        let key = SigningKey::from_seed(crate::Scheme::Falcon512, &[0; 32]).unwrap();
+        let mut pool = Pool::new(&key, 2).unwrap();
+        // End the thread but keep its share, as a fork does.
+        let share = Arc::clone(&pool.shared);
+        while pool.ready() < 2 {
+            thread::yield_now();
+        }
+        let threads_key = share.stock().key.take();
+        share.wake_filler.notify_one();
+        pool.filler.take().unwrap().join().unwrap();
+        (share.stock().key, pool.origin) = (threads_key, Process::ANOTHER);
+
+        drop(pool);
+        assert!(share.stock().ready.is_empty());
+        assert_eq!(Arc::strong_count(&key.private), 1);
     }
 }

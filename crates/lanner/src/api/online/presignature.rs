@@ -25,7 +25,7 @@ pub struct Presignature {
 
 impl Presignature {
     pub(crate) fn new(key: &SigningKey, randomness: &Randomness) -> Result<Self> {
-        let engine = Engine::active()?;
+        let engine = Engine::for_signing()?;
         let uses = dispatch!(engine, |simd| Self::prepare(simd, engine, key, randomness))?;
         Ok(Self { scheme: key.scheme(), uses })
     }

@@ -45,7 +45,8 @@ impl StoredToken {
     ) -> Result<Self> {
         require_online(key.scheme())?;
         let randomness = hedge::draw(rng)?;
-        let key = dispatch!(Engine::active()?, |simd| stored_key(simd, &key.private, &randomness))?;
+        let key =
+            dispatch!(Engine::for_signing()?, |simd| stored_key(simd, &key.private, &randomness))?;
         Ok(Self { key: Arc::new(key) })
     }
 
@@ -56,7 +57,7 @@ impl StoredToken {
     /// [`Error::NotOnline`] or [`Error::InvalidPrivateKey`].
     pub fn from_bytes(scheme: Scheme, bytes: &[u8]) -> Result<Self> {
         require_online(scheme)?;
-        let key = dispatch!(Engine::active()?, |simd| load_stored_key(simd, scheme, bytes));
+        let key = dispatch!(Engine::for_signing()?, |simd| load_stored_key(simd, scheme, bytes));
         Ok(Self { key: Arc::new(key.map_err(Error::InvalidPrivateKey)?) })
     }
 

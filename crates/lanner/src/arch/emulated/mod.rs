@@ -89,8 +89,5 @@ impl<V: Real> Vector for OutOfLine<V> {
 impl<V: Real> Real for OutOfLine<V> {
     type Bits = V::Bits;
 
-    #[inline(never)]
-    fn apart(step: impl FnOnce()) {
-        step();
-    }
+    const IS_BULKY: bool = true;
 }

@@ -1,17 +1,22 @@
 //! The distribution of the pairs (f, g), and of SOLMAE's keys.
 
+use core::f64::consts::TAU;
 use std::{println, vec::Vec};
 
 use bytemuck::{cast_slice_mut, zeroed_vec};
 
-use super::statistics::{assert_caught, assert_figure, check_gaussian, mean_and_deviation};
+use super::statistics::{
+    assert_caught, assert_figure, check_cells, check_gaussian, mean_and_deviation,
+};
 use crate::{
     Family, Scheme, SigningKey,
     arch::dispatch,
     falcon, forms,
     lab::{
+        Source,
         dice::Dice,
         lattice::{Polynomial, squared_norm},
+        specimen::Specimen,
     },
     random::chacha::Rows,
     ring::{Residues, Ring},
@@ -85,6 +90,26 @@ fn pair_gen_has_the_published_figures() {
         let error = 1.2 * spread / (kept().count() as f64).sqrt();
         assert_figure("squared length of (f, g)", mean, length, error);
         assert_figure("its deviation", deviation, spread, error);
+    }
+}
+
+#[test]
+fn the_phases_of_solmaes_f_and_g_are_uniform_and_independent() {
+    const SIDE: usize = 16;
+    for scheme in [Scheme::Solmae512, Scheme::Solmae1024] {
+        let specimen = Specimen::new(scheme, Source::Signed, &mut Dice::new(b"").unwrap()).unwrap();
+        let cells = |polynomial: &Polynomial| {
+            let slots = specimen.lattice.spectrum(polynomial).into_iter();
+            slots.map(|z| ((z.im.atan2(z.re) / TAU + 0.5) * SIDE as f64) as usize)
+        };
+        let pairs = pairs(scheme, 1000);
+        let verdict = |other: usize| {
+            let both =
+                pairs.iter().flat_map(|pair| cells(&pair.f_g[0]).zip(cells(&pair.f_g[other])));
+            check_cells("phases", both.map(|(f, g)| f * SIDE + g), &[1.0; SIDE * SIDE])
+        };
+        verdict(1).unwrap();
+        assert_caught("one phase for both", verdict(0));
     }
 }
 

@@ -96,20 +96,25 @@ fn tokens_release_only_what_is_within_the_cap_and_the_bound() {
 /// length to the masks' variance. That is the leak which limits a token's uses, and there is no more.
 #[test]
 fn masked_signatures_show_the_key_only_as_theory_says() {
-    let (scheme, dice) = (Scheme::OnlineFalcon512, &mut Dice::new(b"leak").unwrap());
-    let specimen = Specimen::new(scheme, Source::Presigned, dice).unwrap();
-    let mut seen = Observation::new(&specimen, 4000, || specimen.sample(dice).unwrap());
-    assert_caught("a token that is used 4000 times", seen.direction_test());
+    let verdict = |scheme| {
+        let dice = &mut Dice::new(b"leak").unwrap();
+        let specimen = Specimen::new(scheme, Source::Presigned, dice).unwrap();
+        let mut seen = Observation::new(&specimen, 4000, || specimen.sample(dice).unwrap());
+        assert_caught("a token that is used 4000 times", seen.direction_test());
 
-    let [f, g] = [0, 1].map(|i| specimen.lattice.spectrum(&specimen.lattice.basis[i]));
-    for (part, slots) in seen.signatures.directions.iter_mut().enumerate() {
-        for (p, mean_square) in slots.iter_mut().enumerate() {
-            let first = f[p].norm() + g[p].norm();
-            let length = if part < 2 { first } else { 12289f64.powi(2) / first };
-            *mean_square /= 1.0 + length / 12.0 / specimen.deviation.powi(2);
+        let [f, g] = [0, 1].map(|i| specimen.lattice.spectrum(&specimen.lattice.basis[i]));
+        for (part, slots) in seen.signatures.directions.iter_mut().enumerate() {
+            for (p, mean_square) in slots.iter_mut().enumerate() {
+                let first = f[p].norm() + g[p].norm();
+                let length = if part < 2 { first } else { 12289f64.powi(2) / first };
+                *mean_square /= 1.0 + length / 12.0 / specimen.deviation.powi(2);
+            }
         }
-    }
-    seen.direction_test().unwrap();
+        seen.direction_test()
+    };
+    verdict(Scheme::OnlineFalcon512).unwrap();
+    verdict(Scheme::OnlineFalcon1024).unwrap();
+    assert_caught("round-off in place of nearest plane", verdict(Scheme::OnlineFalcon512Roundoff));
 }
 
 #[test]
