@@ -55,11 +55,11 @@ impl Signer {
         Self::new(engine, scheme, salt, Job::Ahead(Box::new(ahead), Process::current()))
     }
 
-    /// Fails if this holds work that another process did ahead, and may spend too.
-    pub(crate) fn check_process(&self) -> Result<()> {
+    /// The process that did this signer's work ahead, and alone may spend it.
+    pub(crate) fn origin(&self) -> Option<Process> {
         match self.job {
-            Job::Ahead(_, origin) if origin != Process::current() => Err(Error::Forked),
-            _ => Ok(()),
+            Job::Ahead(_, origin) => Some(origin),
+            Job::Fresh(..) => None,
         }
     }
 
@@ -91,8 +91,10 @@ impl Signer {
     /// As [`Self::finish`], or [`Error::UnsupportedForm`].
     pub fn finish_as(mut self, form: Form) -> Result<Vec<u8>> {
         check_form(self.scheme, form)?;
-        self.check_process()?;
-        let hash = self.hash.finish();
+        if self.origin().is_some_and(|origin| origin != Process::current()) {
+            return Err(Error::Forked);
+        }
+        let hash = &mut self.hash.finish();
         let signature =
             dispatch!(self.engine.checked()?, |simd| self.sign_hashed(simd, hash, form))?;
         match form {
@@ -102,7 +104,12 @@ impl Signer {
     }
 
     /// Runs once, just before `self` is dropped.
-    fn sign_hashed<S: Simd>(&mut self, simd: S, hash: Squeezer, form: Form) -> Result<Vec<u8>> {
+    fn sign_hashed<S: Simd>(
+        &mut self,
+        simd: S,
+        hash: &mut Squeezer,
+        form: Form,
+    ) -> Result<Vec<u8>> {
         match &mut self.job {
             Job::Fresh(key, randomness) => key.sign(simd, randomness, &self.salt, hash, form),
             Job::Ahead(ahead, _) => Workspace::with(self.scheme.degree(), |work| {

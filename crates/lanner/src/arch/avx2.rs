@@ -7,6 +7,7 @@ use bytemuck::cast;
 use super::{
     Real, Short, Simd,
     packing::PACK_LANES,
+    secret::opaque,
     simd::{declassify_trials, first_64},
     unrolled,
     wide::Wide,
@@ -51,13 +52,24 @@ x86_integer! {
 }
 x86_integer! {
     U32, shl _mm256_sll_epi32, shr _mm256_srl_epi32, and_not _mm256_andnot_si256,
-    rotate |v, bits| v << bits | v >> (32 - bits),
+    rotate |v, bits| if bits % 8 == 0 { v.rotate_bytes(bits / 8) } else { v << bits | v >> (32 - bits) },
     less_than |a, b| _mm256_cmpgt_epi32(b, a),
 }
 x86_integer! {
     I16, shl _mm256_sll_epi16, shr _mm256_sra_epi16, and_not _mm256_andnot_si256,
     rotate |v, bits| v << bits | v.shr_unsigned(16 - bits),
     less_than |a, b| _mm256_cmpgt_epi16(b, a),
+}
+
+impl U32 {
+    intrinsic! {
+        fn rotate_bytes(self, count: usize) -> Self {
+            // Were the pattern known, the compiler would shuffle both operands of a preceding xor.
+            let pattern = _mm256_set1_epi32(opaque(0x0302_0100i32.rotate_left(8 * count as u32)));
+            let starts = cast([[0u32, 0x0404_0404, 0x0808_0808, 0x0c0c_0c0c]; 2]);
+            Self(_mm256_shuffle_epi8(self.0, _mm256_or_si256(starts, pattern)))
+        }
+    }
 }
 
 /// The low halves of 64-bit products, from three 32-bit ones.
@@ -148,6 +160,8 @@ impl Simd for Avx2 {
         #[inline(never)]
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         fn with_avx2<T>(body: impl FnOnce() -> T) -> T {
+            // This aligns the frame, so that no spilled register straddles two cache lines.
+            core::hint::black_box(&mut core::mem::MaybeUninit::<__m256i>::uninit());
             body()
         }
         // SAFETY: `self` exists, so `detect` found each of these features.

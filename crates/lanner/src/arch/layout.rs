@@ -31,3 +31,15 @@ unsafe impl<T: Pod> Pod for Complex<T> {}
 
 /// Eight complex numbers at rest.
 pub(crate) type Block = Complex<Aligned<[f64; 8]>>;
+
+/// Starts bringing public bytes into the cache, where the processor has a way.
+#[cfg(feature = "alloc")]
+#[inline]
+pub(crate) fn prefetch(_bytes: &[u8]) {
+    #[cfg(backend = "avx")]
+    for byte in _bytes.iter().step_by(64).chain(_bytes.last()) {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has this hint, and it changes nothing.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(byte).cast()) };
+    }
+}

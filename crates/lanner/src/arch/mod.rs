@@ -38,6 +38,8 @@ pub use backend::{Backend, backend, set_backend};
 pub(crate) use backend::{Engine, dispatch};
 #[cfg(feature = "alloc")]
 pub(crate) use fork::Process;
+#[cfg(feature = "alloc")]
+pub(crate) use layout::prefetch;
 pub(crate) use layout::{Aligned, Block, Complex};
 #[cfg(feature = "alloc")]
 pub(crate) use secret::SecretBuffer;

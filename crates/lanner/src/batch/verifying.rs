@@ -5,12 +5,13 @@ use alloc::{vec, vec::Vec};
 use super::Threads;
 use crate::{
     Result, Scheme, VerifyingKey,
-    arch::{Engine, Simd, dispatch},
+    arch::{Engine, Simd, dispatch, prefetch},
+    encoding::compressed::{MAX_BODY, Scan},
     random::{
-        lanes::{MAX_LANES, hash_each, lane_count},
+        lanes::{MAX_LANES, Outputs, hash_each, lane_count},
         shake::RATE,
     },
-    verification::{Claim, Claims},
+    verification::{Claim, Claims, Room, with_room},
 };
 
 /// Items that a thread takes at a time, and among which similar lengths are grouped.
@@ -101,22 +102,42 @@ fn verify_run<'a>(engine: Engine, item: &dyn Fn(usize) -> Item<'a>, verdicts: &m
             Err(error) => *verdict = Err(error),
         }
     }
+    let (outputs, states) = (&mut bytemuck::zeroed_box(), &mut bytemuck::zeroed_box());
     for claims in [&mut certificates, &mut messages] {
         claims.retain(|&(index, _)| verdicts[index].is_ok());
-        dispatch!(engine, |simd| check_all(simd, claims, verdicts));
+        // Lanes wait for the longest among them.
+        claims
+            .sort_unstable_by_key(|(_, claim)| (claim.rules.degree(), claim.message.len() / RATE));
+        if let Some((_, largest)) = claims.last() {
+            with_room(largest.rules.degree(), |room, _| {
+                dispatch!(engine, |simd| check_all(simd, claims, outputs, states, room, verdicts));
+            });
+        }
     }
 }
 
-fn check_all<S: Simd>(simd: S, claims: &mut [(usize, Claim)], verdicts: &mut [Result<()>]) {
-    // Lanes wait for the longest among them.
-    claims.sort_unstable_by_key(|(_, claim)| (claim.rules.degree(), claim.message.len() / RATE));
+fn check_all<S: Simd>(
+    simd: S,
+    claims: &[(usize, Claim)],
+    outputs: &mut Outputs,
+    states: &mut [[u8; MAX_BODY]; MAX_LANES],
+    room: &mut Room,
+    verdicts: &mut [Result<()>],
+) {
     for group in claims.chunks(lane_count::<S>()) {
         let mut inputs = [[&[][..]; 3]; MAX_LANES];
-        inputs.iter_mut().zip(group).for_each(|(input, (_, claim))| *input = claim.input());
+        let mut scans = [(); MAX_LANES].map(|()| Scan::new(&[], &mut []));
+        for (lane, ((_, claim), states)) in group.iter().zip(&mut *states).enumerate() {
+            (inputs[lane], scans[lane]) = (claim.input(), claim.scan(states));
+            // They arrive while the hash runs.
+            prefetch(claim.signature);
+            prefetch(claim.key.transformed.map_or(claim.key.encoded, bytemuck::cast_slice));
+        }
         let degree = group[group.len() - 1].1.rules.degree();
-        hash_each(simd, &inputs[..group.len()], degree, &mut |lane, hash| {
+        let (inputs, scans) = (&inputs[..group.len()], &mut scans[..group.len()]);
+        hash_each(simd, inputs, degree, outputs, scans, &mut |lane, hash, scan| {
             let (index, claim) = &group[lane];
-            verdicts[*index] = claim.check_hashed(simd, hash, None);
+            verdicts[*index] = claim.check_in(simd, hash, scan, None, room);
         });
     }
 }

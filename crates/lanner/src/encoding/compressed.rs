@@ -8,11 +8,11 @@ use bytemuck::cast_slice;
 use crate::{
     SignatureFault,
     arch::{Bits, Integer, Short, Simd, Vector, kernel},
-    random::point::SLACK,
+    random::{point::SLACK, shake::Sideline},
 };
 
 /// The longest body of any scheme.
-const MAX_BODY: usize = 1421;
+pub(crate) const MAX_BODY: usize = 1421;
 
 /// The automaton that finds stop bits, one byte a step. Its state is how many bits of the next
 /// byte belong to a head, from 0 to 8. A byte's entry holds the next state for each of them, six
@@ -31,41 +31,79 @@ static TRANSITIONS: [u64; 256] = {
     table
 };
 
+/// The automaton, on its way through a body. Each step waits for the one before, so a verifier
+/// takes them between the rounds of its hash.
+pub(crate) struct Scan<'a> {
+    body: &'a [u8],
+    /// The state after each byte, in the low six bits.
+    states: &'a mut [u8],
+    done: usize,
+}
+
+impl<'a> Scan<'a> {
+    /// `room` has at least as many bytes as the body.
+    #[inline]
+    pub fn new(body: &'a [u8], room: &'a mut [u8]) -> Self {
+        Self { body, states: &mut room[..body.len()], done: 0 }
+    }
+
+    /// Takes `count` steps, unless the body is shorter or has ended. So that the count is fixed,
+    /// the last call may go over some bytes again.
+    #[inline(always)]
+    fn step(&mut self, count: usize) {
+        let end = self.body.len().min(self.done + count);
+        if let Some(start) = end.checked_sub(count)
+            && let Some(states) = self.states.get_mut(..end)
+            && self.done < end
+        {
+            let (before, afters) = states.split_at_mut(start);
+            let mut state = before.last().map_or(6 * 8, |&state| state.into());
+            for (after, &byte) in afters[..count].iter_mut().zip(&self.body[start..][..count]) {
+                state = TRANSITIONS[usize::from(byte)] >> (state % 64);
+                *after = state as u8;
+            }
+            self.done = end;
+        }
+    }
+}
+
+impl Sideline for Scan<'_> {
+    #[inline(always)]
+    fn advance(&mut self, cycles: usize) {
+        self.step(cycles);
+    }
+}
+
 /// Reads n coefficients of at most `limit` in magnitude into a buffer of n + [`SLACK`] values.
 /// Only zero bits may follow them. Gives the number of bytes that they take.
 pub(crate) fn decode<S: Simd>(
     simd: S,
-    body: &[u8],
+    scan: &mut Scan,
     limit: i16,
     values: &mut [i16],
 ) -> Result<usize, SignatureFault> {
-    let degree = values.len() - SLACK;
+    let (degree, body) = (values.len() - SLACK, scan.body);
     let last = body.iter().rposition(|&byte| byte != 0).ok_or(SignatureFault::Encoding)?;
-    let body = &body[..=last];
-    let stops = find_heads(simd, body, values);
+    let stops = find_heads(simd, scan, values);
     if stops < degree {
         return Err(SignatureFault::Encoding);
     }
     let zeros = finish_coefficients(simd, limit, values).ok_or(SignatureFault::Encoding)?;
     // The last set bit must be the last stop bit. This also catches a run of 256 zeros or more,
     // which positions modulo 256 miss.
-    if 9 * degree + zeros != 8 * body.len() - body[last].trailing_zeros() as usize {
+    if 9 * degree + zeros != 8 * (last + 1) - body[last].trailing_zeros() as usize {
         return Err(SignatureFault::Padding);
     }
-    Ok(body.len())
+    Ok(last + 1)
 }
 
 /// Writes each head above its position in bits modulo 256, and counts the stop bits. It may stop
 /// once it has found n.
-fn find_heads<S: Simd>(simd: S, body: &[u8], heads: &mut [i16]) -> usize {
+fn find_heads<S: Simd>(simd: S, scan: &mut Scan, heads: &mut [i16]) -> usize {
     const BYTES: [u8; 8] = [0, 1, 2, 3, 4, 5, 6, 7];
     kernel!(simd, {
-        let mut states = [0u8; MAX_BODY + 64];
-        let mut state = 6 * 8u64;
-        for (after, &byte) in states.iter_mut().zip(body) {
-            state = TRANSITIONS[usize::from(byte)] >> (state % 64);
-            *after = state as u8;
-        }
+        scan.step(scan.body.len() - scan.done);
+        let (body, states) = (scan.body, &*scan.states);
 
         // A byte holds at most one stop bit, and the state after it says where that is.
         heads[0] = i16::from_be_bytes([body[0], 0]);

@@ -57,7 +57,10 @@ fn check_decoding(body: &[u8], degree: usize, limit: i16) -> bool {
     for backend in crate::Backend::available() {
         let values = &mut aligned(&[0x1234; 1024 + SLACK]).0[..degree + SLACK];
         let length = crate::arch::dispatch!(backend.engine().unwrap(), |simd| decode(
-            simd, body, limit, values
+            simd,
+            &mut Scan::new(body, &mut [0; MAX_BODY]),
+            limit,
+            values
         ));
         let found = length.ok().map(|length| (values[..degree].to_vec(), length));
         assert_eq!(found, expected, "{backend} on {}", hex::encode(body));

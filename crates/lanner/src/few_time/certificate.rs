@@ -39,7 +39,7 @@ pub(super) fn issue<S: Simd, T>(
         |key, work| Some((load(key, work).ok()?, certified(issuer.scheme, prefix, work.point))),
     )?;
     let salt = issuer.salt(simd, randomness);
-    let hash = Shake256::of(simd, &[&salt, CERTIFICATE_CONTEXT, &head]).finish();
+    let hash = &mut Shake256::of(simd, &[&salt, CERTIFICATE_CONTEXT, &head]).finish();
     head.extend(issuer.sign(simd, randomness, &salt, hash, Form::Padded)?);
     Ok((key, head))
 }

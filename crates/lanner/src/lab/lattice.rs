@@ -102,7 +102,7 @@ impl Lattice {
     /// Hashes to `work.point`.
     pub fn hash(&self, parts: &[&[u8]], work: &mut Workspace) {
         dispatch!(self.engine, |simd| {
-            hash_to_point(simd, Shake256::of(simd, parts).finish(), work.point)
+            hash_to_point(simd, &mut Shake256::of(simd, parts).finish(), work.point)
         });
     }
 

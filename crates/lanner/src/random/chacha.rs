@@ -42,16 +42,17 @@ impl ChaCha {
     }
 }
 
+/// Two quarter rounds in step, which keeps more chains of operations in flight.
 #[inline(always)]
-fn quarter_round<V: Integer>(x: &mut [V; 16], [a, b, c, d]: [usize; 4]) {
-    x[a] = x[a] + x[b];
-    x[d] = (x[d] ^ x[a]).rotate_left(16);
-    x[c] = x[c] + x[d];
-    x[b] = (x[b] ^ x[c]).rotate_left(12);
-    x[a] = x[a] + x[b];
-    x[d] = (x[d] ^ x[a]).rotate_left(8);
-    x[c] = x[c] + x[d];
-    x[b] = (x[b] ^ x[c]).rotate_left(7);
+fn quarter_rounds<V: Integer>(x: &mut [V; 16], both: [[usize; 4]; 2]) {
+    unrolled!(step in [0, 1, 2, 3] {
+        unrolled!(which in [0, 1] {
+            let [a, b, c, d] = both[which];
+            let [sum, addend, turned] = if step % 2 == 0 { [a, b, d] } else { [c, d, b] };
+            x[sum] = x[sum] + x[addend];
+            x[turned] = (x[turned] ^ x[sum]).rotate_left([16, 12, 8, 7][step]);
+        });
+    });
 }
 
 impl ChaCha {
@@ -74,14 +75,10 @@ impl ChaCha {
             });
             x[12] = x[12] + block_numbers;
             for _ in 0..10 {
-                quarter_round(&mut x, [0, 4, 8, 12]);
-                quarter_round(&mut x, [1, 5, 9, 13]);
-                quarter_round(&mut x, [2, 6, 10, 14]);
-                quarter_round(&mut x, [3, 7, 11, 15]);
-                quarter_round(&mut x, [0, 5, 10, 15]);
-                quarter_round(&mut x, [1, 6, 11, 12]);
-                quarter_round(&mut x, [2, 7, 8, 13]);
-                quarter_round(&mut x, [3, 4, 9, 14]);
+                quarter_rounds(&mut x, [[0, 4, 8, 12], [1, 5, 9, 13]]);
+                quarter_rounds(&mut x, [[2, 6, 10, 14], [3, 7, 11, 15]]);
+                quarter_rounds(&mut x, [[0, 5, 10, 15], [1, 6, 11, 12]]);
+                quarter_rounds(&mut x, [[2, 7, 8, 13], [3, 4, 9, 14]]);
             }
             x[12] = x[12] + block_numbers;
             // Reading the input again keeps it out of the registers during the rounds.

@@ -1,6 +1,12 @@
 //! The Keccak-f\[1600\] permutation of FIPS 202, on one state in each lane.
 
-use crate::arch::{Bits, Simd, kernel, unrolled};
+use crate::arch::{Bits, Simd, Vector, kernel, unrolled};
+
+/// Bytes that SHAKE256 absorbs or squeezes for each permutation.
+pub(crate) const RATE: usize = 136;
+
+/// One permutation's worth of input or output.
+pub(crate) type RateBlock = [u8; RATE];
 
 /// The constants of step iota, from the standard's shift register.
 const ROUND_CONSTANTS: [u64; 24] = {
@@ -23,8 +29,9 @@ const ROTATIONS: [usize; 25] = {
     rotations
 };
 
-#[inline(always)]
-fn round<W: Bits<Lane = u64>>(a: &[W; 25], constant: u64) -> [W; 25] {
+#[cfg_attr(not(microcontroller), inline(always))]
+#[cfg_attr(microcontroller, inline(never))]
+fn round<S: Simd, W: Bits<Lane = u64>>(a: &[W; 25], constant: u64) -> [W; 25] {
     let mut parities = [a[0]; 5];
     unrolled!(x in [0, 1, 2, 3, 4] {
         parities[x] = a[x] ^ a[x + 5] ^ a[x + 10] ^ a[x + 15] ^ a[x + 20];
@@ -33,64 +40,144 @@ fn round<W: Bits<Lane = u64>>(a: &[W; 25], constant: u64) -> [W; 25] {
     unrolled!(x in [0, 1, 2, 3, 4] {
         theta[x] = parities[(x + 4) % 5] ^ parities[(x + 1) % 5].rotate_left(1);
     });
-    let mut next = *a;
+    let mut rows = [theta; 5];
     unrolled!(y in [0, 1, 2, 3, 4] {
-        let mut row = theta;
         unrolled!(x in [0, 1, 2, 3, 4] {
             // Step pi brings word (x + 3y, x) here.
             let column = (x + 3 * y) % 5;
-            row[x] = a[column + 5 * x] ^ theta[column];
+            rows[y][x] = a[column + 5 * x] ^ theta[column];
             if column + 5 * x != 0 {
-                row[x] = row[x].rotate_left(ROTATIONS[column + 5 * x]);
+                rows[y][x] = rows[y][x].rotate_left(ROTATIONS[column + 5 * x]);
             }
         });
-        unrolled!(x in [0, 1, 2, 3, 4] {
-            next[x + 5 * y] = row[x] ^ row[(x + 2) % 5].and_not(row[(x + 1) % 5]);
-        });
+        if !S::HAS_SPARE_REGISTERS {
+            rows[y] = chi(rows[y]);
+        }
     });
-    next[0] = next[0] ^ W::splat(constant);
-    next
+    // Once theta is spent, the state and chi's temporaries fit 32 registers.
+    if S::HAS_SPARE_REGISTERS {
+        unrolled!(y in [0, 1, 2, 3, 4] { rows[y] = chi(rows[y]) });
+    }
+    rows[0][0] = rows[0][0] ^ W::splat(constant);
+    bytemuck::cast(rows)
 }
 
 #[inline(always)]
-fn rounds<W: Bits<Lane = u64>>(mut state: [W; 25]) -> [W; 25] {
+fn chi<W: Bits>(row: [W; 5]) -> [W; 5] {
+    let mut next = row;
+    unrolled!(x in [0, 1, 2, 3, 4] {
+        next[x] = row[x] ^ row[(x + 2) % 5].and_not(row[(x + 1) % 5]);
+    });
+    next
+}
+
+/// Scalar work that is done between rounds, where it costs almost nothing: the vector units are
+/// full and the others idle.
+pub(crate) trait Sideline {
+    /// Does about this many cycles' work. A state has room for about three in each round.
+    fn advance(&mut self, cycles: usize);
+}
+
+impl Sideline for () {
+    #[inline(always)]
+    fn advance(&mut self, _: usize) {}
+}
+
+/// After each round, `on_the_side` gets the parity of its number.
+#[inline(always)]
+fn rounds<S: Simd, W: Bits<Lane = u64>>(
+    mut state: [W; 25],
+    mut on_the_side: impl FnMut(usize),
+) -> [W; 25] {
+    // A scalar round leaves no unit idle.
+    let is_vector = W::LANES > 1;
     // Two rounds a turn save moves between registers. Small processors keep the smaller code.
     if cfg!(target_pointer_width = "64") {
         for &[first, second] in ROUND_CONSTANTS.as_chunks().0 {
-            state = round(&round(&state, first), second);
+            state = round::<S, W>(&state, first);
+            if is_vector {
+                on_the_side(0);
+            }
+            state = round::<S, W>(&state, second);
+            if is_vector {
+                on_the_side(1);
+            }
         }
     } else {
         for &constant in &ROUND_CONSTANTS {
-            state = round(&state, constant);
+            state = round::<S, W>(&state, constant);
         }
     }
     state
 }
 
-/// Permutes one state.
-pub(super) fn permute<S: Simd>(simd: S, state: &mut [u64; 25]) {
-    use crate::arch::Vector;
+/// Permutes one state once for each block: after mixing in each of `input`, then before reading
+/// out each of `output`. The state stays in registers throughout.
+pub(super) fn duplex<S: Simd>(
+    simd: S,
+    state: &mut [u64; 25],
+    input: &[RateBlock],
+    output: &mut [RateBlock],
+    sideline: &mut impl Sideline,
+) {
     #[cfg(backend = "neon")]
     if let Some(simd) = simd.with_sha3() {
-        return permute(simd, state);
+        return duplex(simd, state, input, output, sideline);
     }
     kernel!(simd, {
         let mut words = [S::KeccakWord::splat(0); 25];
         for (word, &value) in words.iter_mut().zip(&*state) {
             *word = S::KeccakWord::splat(value);
         }
-        for (value, word) in state.iter_mut().zip(&rounds(words)) {
+        for turn in 0..input.len() + output.len() {
+            if let Some(block) = input.get(turn) {
+                for (word, &bytes) in words.iter_mut().zip(block.as_chunks().0) {
+                    *word = *word ^ S::KeccakWord::splat(u64::from_le_bytes(bytes));
+                }
+            }
+            words = rounds::<S, _>(
+                words,
+                #[inline(always)]
+                |parity| {
+                    if parity == 1 {
+                        sideline.advance(7)
+                    }
+                },
+            );
+            if let Some(block) = output.get_mut(turn.wrapping_sub(input.len())) {
+                for (bytes, word) in block.as_chunks_mut().0.iter_mut().zip(&words) {
+                    *bytes = word.lanes()[0].to_le_bytes();
+                }
+            }
+        }
+        for (value, word) in state.iter_mut().zip(&words) {
             *value = word.lanes()[0];
         }
     })
 }
 
-/// Permutes one state in each lane.
+/// Permutes one state in each lane. The lanes' sidelines take turns.
 #[cfg(feature = "alloc")]
-pub(super) fn permute_lanes<S: Simd>(simd: S, states: &mut [S::KeccakLanes; 25]) {
+pub(super) fn permute_lanes<S: Simd>(
+    simd: S,
+    states: &mut [S::KeccakLanes; 25],
+    sidelines: &mut [impl Sideline],
+) {
     #[cfg(backend = "neon")]
     if let Some(simd) = simd.with_sha3() {
-        return permute_lanes(simd, bytemuck::cast_mut(states));
+        return permute_lanes(simd, bytemuck::cast_mut(states), sidelines);
     }
-    kernel!(simd, { *states = rounds(*states) })
+    kernel!(simd, {
+        let mut turn = 0;
+        *states = rounds::<S, _>(
+            *states,
+            #[inline(always)]
+            |_| {
+                if let Some(sideline) = sidelines.get_mut(turn % S::KeccakLanes::LANES) {
+                    sideline.advance(3 * S::KeccakLanes::LANES);
+                }
+                turn += 1;
+            },
+        );
+    })
 }

@@ -4,7 +4,7 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::{
     keccak::permute_lanes,
-    shake::{RATE, RateBlock, Shake256, Squeezer, padding},
+    shake::{RATE, RateBlock, Shake256, Sideline, Squeezer, padding},
 };
 use crate::arch::{Simd, Vector};
 
@@ -47,42 +47,47 @@ fn block_of<'a>(input: &Input<'a>, index: usize, spare: &'a mut RateBlock) -> &'
     spare
 }
 
+/// Each lane's output, enough for a hashed point. It is public.
+pub(crate) type Outputs = [[RateBlock; MAX_AHEAD]; MAX_LANES];
+
 /// Hashes up to [`lane_count`] inputs, and gives each one's index and output to `consume`, with
-/// enough squeezed ahead for a hashed point of this degree.
-pub(crate) fn hash_each<S: Simd>(
+/// enough squeezed ahead for a hashed point of this degree, and with its own sideline.
+pub(crate) fn hash_each<S: Simd, T: Sideline>(
     simd: S,
     inputs: &[Input],
     degree: usize,
-    consume: &mut dyn FnMut(usize, Squeezer),
+    outputs: &mut Outputs,
+    sidelines: &mut [T],
+    consume: &mut dyn FnMut(usize, &mut Squeezer, &mut T),
 ) {
     let lanes = lane_count::<S>();
     if inputs.len() < WORTHWHILE_LANES.min(lanes.max(2)) {
         for (lane, input) in inputs.iter().enumerate() {
-            consume(lane, Shake256::of(simd, input).finish());
+            consume(lane, &mut Shake256::of(simd, input).finish(), &mut sidelines[lane]);
         }
         return;
     }
-    let mut states = absorb_all(simd, inputs);
-    let mut ahead = [[[0; RATE]; MAX_AHEAD]; MAX_LANES];
+    let states = &mut [S::KeccakLanes::zeroed(); 25];
+    absorb_all(simd, inputs, states);
     let blocks = degree / 64 + 1;
     for block in 0..blocks {
-        permute_lanes(simd, &mut states);
-        for (lane, ahead) in ahead[..lanes].iter_mut().enumerate() {
-            for (bytes, word) in ahead[block].as_chunks_mut().0.iter_mut().zip(&states) {
+        permute_lanes(simd, states, sidelines);
+        for (lane, ahead) in outputs[..lanes].iter_mut().enumerate() {
+            for (bytes, word) in ahead[block].as_chunks_mut().0.iter_mut().zip(&*states) {
                 *bytes = word.lanes()[lane].to_le_bytes();
             }
         }
     }
-    let words: &[u64] = cast_slice(&states);
-    for (lane, ahead) in ahead[..inputs.len()].iter().enumerate() {
+    let words: &[u64] = cast_slice(states);
+    for (lane, ahead) in outputs[..inputs.len()].iter().enumerate() {
         let state = core::array::from_fn(|word| words[word * lanes + lane]);
-        consume(lane, Squeezer { ahead: &ahead[..blocks], state });
+        consume(lane, &mut Squeezer { ahead: &ahead[..blocks], state }, &mut sidelines[lane]);
     }
 }
 
 /// Absorbs and pads each input in its lane. The lanes end together, so shorter inputs start later,
 /// and the few longest take their lead one at a time.
-fn absorb_all<S: Simd>(simd: S, inputs: &[Input]) -> [S::KeccakLanes; 25] {
+fn absorb_all<S: Simd>(simd: S, inputs: &[Input], states: &mut [S::KeccakLanes; 25]) {
     let lanes = lane_count::<S>();
     let mut whole_blocks = [0; MAX_LANES];
     for (blocks, input) in whole_blocks.iter_mut().zip(inputs) {
@@ -92,13 +97,12 @@ fn absorb_all<S: Simd>(simd: S, inputs: &[Input]) -> [S::KeccakLanes; 25] {
     sorted.sort_unstable();
     let shared = sorted[MAX_LANES - WORTHWHILE_LANES.min(lanes)];
 
-    let mut states = [S::KeccakLanes::zeroed(); 25];
     for left in (0..=shared).rev() {
-        let words: &mut [u64] = cast_slice_mut(&mut states);
+        let words: &mut [u64] = cast_slice_mut(states);
         for (lane, input) in inputs.iter().enumerate() {
             let Some(index) = whole_blocks[lane].checked_sub(left) else { continue };
             let mut spare = [0; RATE];
-            if left == whole_blocks[lane].min(shared) {
+            if index > 0 && left == shared {
                 let mut lead = Shake256::new();
                 (0..index).for_each(|block| lead.absorb(simd, block_of(input, block, &mut spare)));
                 for (word, value) in words.chunks_exact_mut(lanes).zip(lead.state) {
@@ -116,8 +120,7 @@ fn absorb_all<S: Simd>(simd: S, inputs: &[Input]) -> [S::KeccakLanes; 25] {
             }
         }
         if left > 0 {
-            permute_lanes(simd, &mut states);
+            permute_lanes(simd, states, &mut [(); 0]);
         }
     }
-    states
 }

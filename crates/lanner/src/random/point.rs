@@ -1,6 +1,6 @@
 //! HashToPoint: SHAKE256 output as a polynomial modulo q. All of it is public.
 
-use super::shake::{RATE, Squeezer};
+use super::shake::{RATE, Sideline, Squeezer};
 use crate::{
     arch::{Integer, Simd, Vector, kernel},
     ring::{Q, modular::centre},
@@ -13,20 +13,34 @@ pub(crate) const SLACK: usize = 64;
 pub(crate) type Fingerprint = [u8; 56];
 
 /// Writes the point, with coefficients in [0, q), to a buffer of n + [`SLACK`] values.
-#[cfg_attr(microcontroller, inline(never))]
+#[cfg(feature = "alloc")]
 pub(crate) fn hash_to_point<S: Simd>(
     simd: S,
-    mut output: Squeezer,
+    output: &mut Squeezer,
     point: &mut [i16],
+) -> Fingerprint {
+    hash_to_point_beside(simd, output, point, &mut ())
+}
+
+/// [`hash_to_point`], with other work on the side.
+#[cfg_attr(microcontroller, inline(never))]
+pub(crate) fn hash_to_point_beside<S: Simd>(
+    simd: S,
+    output: &mut Squeezer,
+    point: &mut [i16],
+    sideline: &mut impl Sideline,
 ) -> Fingerprint {
     let degree = point.len() - SLACK;
     let mut fingerprint = output.ahead.first().map(fingerprint_of);
     let mut filled = append(simd, output.ahead.as_flattened(), point, 0);
+    if let (Some(fingerprint), true) = (fingerprint, filled >= degree) {
+        return fingerprint;
+    }
+    // Eight blocks are a whole number of vectors.
+    let mut buffer = [[0; RATE]; 8];
     while filled < degree {
-        // Eight blocks are a whole number of vectors.
-        let mut buffer = [[0; RATE]; 8];
         let blocks = &mut buffer[..(degree - filled).div_ceil(RATE / 2).min(8)];
-        blocks.iter_mut().for_each(|block| output.squeeze(simd, block));
+        output.squeeze(simd, blocks, sideline);
         fingerprint = fingerprint.or_else(|| blocks.first().map(fingerprint_of));
         filled = append(simd, blocks.as_flattened(), point, filled);
     }

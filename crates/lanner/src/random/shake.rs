@@ -1,13 +1,10 @@
 //! SHAKE256.
 
-use super::keccak::permute;
+use core::slice;
+
+use super::keccak::duplex;
+pub(crate) use super::keccak::{RATE, RateBlock, Sideline};
 use crate::arch::Simd;
-
-/// Bytes absorbed or squeezed for each permutation.
-pub(crate) const RATE: usize = 136;
-
-/// One permutation's worth of input or output.
-pub(crate) type RateBlock = [u8; RATE];
 
 /// A sponge that is absorbing.
 #[derive(Clone)]
@@ -41,18 +38,16 @@ impl Shake256 {
 
     pub fn absorb<S: Simd>(&mut self, simd: S, mut input: &[u8]) {
         while !input.is_empty() {
-            if let (0, Some((block, rest))) = (self.filled, input.split_first_chunk()) {
-                mix(&mut self.state, block);
-                permute(simd, &mut self.state);
-                input = rest;
-                continue;
+            if self.filled == 0 && input.len() >= RATE {
+                let blocks;
+                (blocks, input) = input.as_chunks();
+                duplex(simd, &mut self.state, blocks, &mut [], &mut ());
             }
             let (part, rest) = input.split_at(input.len().min(RATE - self.filled));
             self.pending[self.filled..][..part.len()].copy_from_slice(part);
             self.filled += part.len();
             if self.filled == RATE {
-                mix(&mut self.state, &self.pending);
-                permute(simd, &mut self.state);
+                duplex(simd, &mut self.state, slice::from_ref(&self.pending), &mut [], &mut ());
                 (self.pending, self.filled) = ([0; RATE], 0);
             }
             input = rest;
@@ -62,7 +57,9 @@ impl Shake256 {
     #[inline]
     pub fn finish(&self) -> Squeezer<'static> {
         let mut state = self.state;
-        mix(&mut state, &self.pending);
+        for (word, &bytes) in state.iter_mut().zip(self.pending.as_chunks().0) {
+            *word ^= u64::from_le_bytes(bytes);
+        }
         for (word, bits) in padding(self.filled) {
             state[word] ^= bits;
         }
@@ -74,26 +71,21 @@ impl Shake256 {
     pub fn digest<S: Simd, const N: usize>(simd: S, parts: &[&[u8]]) -> [u8; N] {
         const { assert!(N <= RATE) };
         let mut block = [0; RATE];
-        Self::of(simd, parts).finish().squeeze(simd, &mut block);
+        Self::of(simd, parts).finish().squeeze(simd, slice::from_mut(&mut block), &mut ());
         core::array::from_fn(|i| block[i])
     }
 }
 
 impl Squeezer<'_> {
-    /// The next block after those `ahead`.
+    /// The next blocks after those `ahead`.
     #[inline]
-    pub(super) fn squeeze<S: Simd>(&mut self, simd: S, block: &mut RateBlock) {
-        permute(simd, &mut self.state);
-        for (bytes, word) in block.as_chunks_mut().0.iter_mut().zip(self.state) {
-            *bytes = word.to_le_bytes();
-        }
-    }
-}
-
-#[inline(always)]
-fn mix(state: &mut [u64; 25], block: &RateBlock) {
-    for (word, &bytes) in state.iter_mut().zip(block.as_chunks().0) {
-        *word ^= u64::from_le_bytes(bytes);
+    pub(super) fn squeeze<S: Simd>(
+        &mut self,
+        simd: S,
+        blocks: &mut [RateBlock],
+        sideline: &mut impl Sideline,
+    ) {
+        duplex(simd, &mut self.state, &[], blocks, sideline);
     }
 }
 

@@ -22,11 +22,11 @@ use crate::{
 
 fn squeeze<S: Simd>(simd: S, mut output: Squeezer, blocks: usize) -> Vec<u8> {
     let mut bytes = vec![[0; RATE]; blocks];
-    bytes.iter_mut().for_each(|block| output.squeeze(simd, block));
+    bytes.chunks_mut(2).for_each(|blocks| output.squeeze(simd, blocks, &mut ()));
     bytes.concat()
 }
 
-fn check_point<S: Simd>(simd: S, output: Squeezer, input: &[u8], degree: usize) {
+fn check_point<S: Simd>(simd: S, output: &mut Squeezer, input: &[u8], degree: usize) {
     let point = &mut aligned(&[]).0[..degree + SLACK];
     let fingerprint = hash_to_point(simd, output, point);
     assert_eq!(point[..degree], model::hash_to_point(input, degree));
@@ -58,7 +58,7 @@ fn points_of_single_inputs() {
     assert_eq!(model::hash_to_point(&[0; 40], 512)[..6], [6570, 6201, 10313, 9613, 5495, 5383]);
     on_every_backend!(|simd| for seed in 0..400u32 {
         let input = seed.to_le_bytes();
-        check_point(simd, Shake256::of(simd, &[&input]).finish(), &input, 512 << (seed % 2));
+        check_point(simd, &mut Shake256::of(simd, &[&input]).finish(), &input, 512 << (seed % 2));
     });
 }
 
@@ -71,7 +71,7 @@ fn every_word_is_reduced_or_skipped() {
         let pairs = ahead.as_flattened_mut().as_chunks_mut().0;
         pairs.iter_mut().zip(words).for_each(|(pair, word)| *pair = word.to_be_bytes());
         let point = &mut aligned(&[]).0[..512 + SLACK];
-        hash_to_point(simd, Squeezer { ahead: &ahead, state: [0; 25] }, point);
+        hash_to_point(simd, &mut Squeezer { ahead: &ahead, state: [0; 25] }, point);
 
         let kept = words.iter().filter(|&&word| word < 61445).map(|word| (word % 12289) as i16);
         assert_eq!(point[..512], kept.chain([0; 512]).take(512).collect::<Vec<_>>());
@@ -98,10 +98,17 @@ fn lanes_with_mixed_lengths() {
         // With less squeezed ahead than the point needs, a lane's own state must go on.
         let (ahead, degree) = (dice.pick(&[512, 1024]), dice.pick(&[512, 1024]));
         let mut seen = vec![0; texts.len()];
-        hash_each(simd, &inputs, ahead, &mut |lane, output| {
-            check_point(simd, output, &texts[lane], degree);
-            seen[lane] += 1;
-        });
+        hash_each(
+            simd,
+            &inputs,
+            ahead,
+            &mut bytemuck::zeroed_box(),
+            &mut [(); 8],
+            &mut |lane, output, ()| {
+                check_point(simd, output, &texts[lane], degree);
+                seen[lane] += 1;
+            },
+        );
         assert_eq!(seen, vec![1; texts.len()]);
     }
     on_every_backend!(|simd| (0..300).for_each(|seed| test(simd, &mut Dice::new(seed))));

@@ -105,9 +105,8 @@ const fn outer_position(layer: usize, butterfly: usize) -> (usize, usize, usize)
 }
 
 #[cfg(not(microcontroller))]
-fn forward_unit<S: Simd>(simd: S, unit: &mut [S::I16; 16], twiddles: &Twiddles) {
+fn forward_unit<S: Simd>(simd: S, x: &mut [S::I16; 16], twiddles: &Twiddles) {
     kernel!(simd, {
-        let mut x = *unit;
         unrolled!(layer in [0, 1, 2, 3] {
             for butterfly in 0..8 {
                 let (i, distance, node) = outer_position(layer, butterfly);
@@ -122,14 +121,12 @@ fn forward_unit<S: Simd>(simd: S, unit: &mut [S::I16; 16], twiddles: &Twiddles) 
                 (x[2 * pair], x[2 * pair + 1]) = forward_butterfly(4 + layer, a, b, w);
             }
         });
-        *unit = x;
     })
 }
 
 #[cfg(not(microcontroller))]
-fn inverse_unit<S: Simd>(simd: S, unit: &mut [S::I16; 16], twiddles: &Twiddles) {
+fn inverse_unit<S: Simd>(simd: S, x: &mut [S::I16; 16], twiddles: &Twiddles) {
     kernel!(simd, {
-        let mut x = *unit;
         unrolled!(layer in [4, 3, 2, 1, 0] {
             for pair in 0..8 {
                 let w = bytemuck::cast(twiddles.inner[pair][layer]);
@@ -144,7 +141,6 @@ fn inverse_unit<S: Simd>(simd: S, unit: &mut [S::I16; 16], twiddles: &Twiddles) 
                     inverse_butterfly(x[i], x[i + distance], splat(twiddles.outer[node]));
             }
         });
-        *unit = x;
     })
 }
 

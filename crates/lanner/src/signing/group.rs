@@ -1,6 +1,6 @@
 //! Signing several messages at once. Each signature is the one that signing alone would give.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 
 use super::{Draws, PrivateKey, Sampler};
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
         candidates::{Candidates, ROLLING, Row},
         chacha::Seed,
         half_gaussian::Proposal,
-        lanes::{hash_each, lane_count},
+        lanes::{Outputs, hash_each, lane_count},
         point::hash_to_point,
     },
     verification::Salt,
@@ -24,6 +24,7 @@ const GROUP_FRAMES: usize = 40 * 1024;
 /// The memory for signing [`Group::LEN`] messages under a key of Falcon or SOLMAE.
 pub(crate) struct Group<'a> {
     key: &'a PrivateKey,
+    hashes: Box<Outputs>,
     workspaces: SecretBuffer<Block>,
     /// Falcon's room for walking the tree abreast, and its candidates.
     room: SecretBuffer<Block>,
@@ -40,6 +41,7 @@ impl<'a> Group<'a> {
         let walkers = if matches!(key.sampler, Sampler::Falcon(_)) { Self::LEN } else { 0 };
         Self {
             key,
+            hashes: bytemuck::zeroed_box(),
             workspaces: SecretBuffer::zeroed(Self::LEN * Workspace::blocks(degree)),
             room: SecretBuffer::zeroed(walkers * degree / 8),
             candidates: SecretBuffer::zeroed(2 * walkers),
@@ -67,10 +69,18 @@ impl<'a> Group<'a> {
             let mut seeds = [Seed::default(); Self::LEN];
             for start in (0..count).step_by(lane_count::<S>()) {
                 let inputs = &inputs[start..count.min(start + lane_count::<S>())];
-                hash_each(simd, inputs, degree, &mut |lane, hash| {
-                    let point = hash_to_point(simd, hash, works[start + lane].point);
-                    seeds[start + lane] = key.hedge.seed(simd, &randomness[start + lane], &point);
-                });
+                hash_each(
+                    simd,
+                    inputs,
+                    degree,
+                    &mut self.hashes,
+                    &mut [(); Self::LEN],
+                    &mut |lane, hash, ()| {
+                        let point = hash_to_point(simd, hash, works[start + lane].point);
+                        seeds[start + lane] =
+                            key.hedge.seed(simd, &randomness[start + lane], &point);
+                    },
+                );
             }
             if let Sampler::Falcon(tree) = &key.sampler {
                 attempt_abreast(

@@ -90,7 +90,7 @@ impl PrivateKey {
         simd: S,
         randomness: &Salt,
         salt: &Salt,
-        hash: Squeezer,
+        hash: &mut Squeezer,
         form: Form,
     ) -> Result<Vec<u8>> {
         Workspace::with(self.rules.degree(), |work| {

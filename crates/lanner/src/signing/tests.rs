@@ -113,7 +113,8 @@ fn after_retry<S: Simd>(
     let Ok(()) = rng.try_fill_bytes(&mut randomness);
     let salt = key.salt(simd, &randomness);
     Workspace::with(key.scheme.degree(), |work| {
-        let point = hash_to_point(simd, Shake256::of(simd, &[&salt, message]).finish(), work.point);
+        let point =
+            hash_to_point(simd, &mut Shake256::of(simd, &[&salt, message]).finish(), work.point);
         let seed = key.hedge.seed(simd, &randomness, &point);
         let first = &attempts(simd, key, Draws::new(&seed), 1, work)[0];
         (reasons_to_retry(simd, key.rules, key.trapdoor.h(), work.point, first) == [reason])

@@ -6,9 +6,12 @@ use super::{BODY_START, Rules};
 use crate::{
     Error, Family, Form, KeyFault, Result, Scheme, SignatureFault,
     arch::{Aligned, Simd},
-    encoding::keys::{check_header, decode_public},
+    encoding::{
+        compressed::Scan,
+        keys::{check_header, decode_public},
+    },
     random::{
-        point::{SLACK, hash_to_point},
+        point::{SLACK, hash_to_point_beside},
         shake::{Shake256, Squeezer},
     },
     ring::Residues,
@@ -49,6 +52,24 @@ pub(crate) enum Role {
 pub(crate) struct Claims<'a> {
     pub certificate: Option<Claim<'a>>,
     pub message: Claim<'a>,
+}
+
+/// Three polynomials to work in. What they hold is public, and need not be cleared between claims.
+pub(crate) type Room<'a> = [&'a mut [i16]; 3];
+
+/// Runs `work` with a room for this degree and another for a scan, on no more stack than they need.
+#[inline]
+pub(crate) fn with_room<T>(degree: usize, work: impl FnOnce(&mut Room, &mut [u8]) -> T) -> T {
+    #[inline(never)]
+    fn sized<const LEN: usize, T>(work: impl FnOnce(&mut Room, &mut [u8]) -> T) -> T {
+        // A literal would be built apart and copied, when optimising for size.
+        let Aligned([a, b, c, d]) = &mut Aligned::<[[i16; LEN]; 4]>::zeroed();
+        work(&mut [a, b, c], bytemuck::cast_slice_mut(d))
+    }
+    match degree {
+        512 => sized::<{ 512 + SLACK }, _>(work),
+        _ => sized::<{ 1024 + SLACK }, _>(work),
+    }
 }
 
 /// Checks a raw key's length and online prefix, and splits it into that and Falcon's layout.
@@ -141,39 +162,43 @@ impl<'a> Claim<'a> {
         [&self.signature[1..BODY_START], context, self.message]
     }
 
+    /// Starts reading the signature's coefficients.
+    #[inline]
+    pub fn scan<'b>(&'b self, room: &'b mut [u8]) -> Scan<'b> {
+        Scan::new(&self.signature[BODY_START..], room)
+    }
+
     /// Checks the claim, and that the signature has `form` if one is given.
     #[inline]
     pub fn check<S: Simd>(&self, simd: S, form: Option<Form>) -> Result<()> {
-        self.check_hashed(simd, Shake256::of(simd, &self.input()).finish(), form)
+        self.check_hashed(simd, &mut Shake256::of(simd, &self.input()).finish(), form)
     }
 
     /// [`Self::check`], given the hash of [`Self::input`].
     #[inline]
-    pub fn check_hashed<S: Simd>(&self, simd: S, hash: Squeezer, form: Option<Form>) -> Result<()> {
-        #[inline(never)]
-        fn with_room<const ROOM: usize>(
-            check: impl FnOnce([&mut [i16]; 3]) -> Result<()>,
-        ) -> Result<()> {
-            // A literal would be built apart and copied, when optimising for size.
-            let Aligned([a, b, c]) = &mut Aligned::<[[i16; ROOM]; 3]>::zeroed();
-            check([a, b, c])
-        }
-        let check = |room: [&mut [i16]; 3]| self.check_in(simd, hash, form, room);
-        match self.rules.degree() {
-            512 => with_room::<{ 512 + SLACK }>(check),
-            _ => with_room::<{ 1024 + SLACK }>(check),
-        }
-    }
-
-    fn check_in<S: Simd>(
+    pub fn check_hashed<S: Simd>(
         &self,
         simd: S,
-        hash: Squeezer,
+        hash: &mut Squeezer,
         form: Option<Form>,
-        [point, half, h]: [&mut [i16]; 3],
+    ) -> Result<()> {
+        with_room(self.rules.degree(), |room, states| {
+            self.check_in(simd, hash, &mut self.scan(states), form, room)
+        })
+    }
+
+    /// [`Self::check_hashed`], given its [`Self::scan`] and a room of at least its degree.
+    pub fn check_in<S: Simd>(
+        &self,
+        simd: S,
+        hash: &mut Squeezer,
+        scan: &mut Scan,
+        form: Option<Form>,
+        room: &mut Room,
     ) -> Result<()> {
         let Self { rules, key, signature, .. } = *self;
         let degree = rules.degree();
+        let [point, half, h] = room.each_mut().map(|buffer| &mut buffer[..degree + SLACK]);
         let h = match key.transformed {
             Some(h) => h,
             None => {
@@ -186,7 +211,10 @@ impl<'a> Claim<'a> {
                 rules.ring.forward(simd, &mut h[..degree])
             }
         };
-        let unpadded = rules.decode(simd, signature, half).map_err(|fault| self.refusal(fault))?;
+        hash_to_point_beside(simd, hash, point, scan);
+        let unpadded = rules
+            .decode_scanned(simd, signature, scan, half)
+            .map_err(|fault| self.refusal(fault))?;
         let required = match form {
             Some(Form::Padded) => rules.padded_len,
             Some(_) => unpadded,
@@ -195,7 +223,6 @@ impl<'a> Claim<'a> {
         if signature.len() != required {
             return Err(SignatureFault::Form.into());
         }
-        hash_to_point(simd, hash, point);
         if rules.squared_norm(simd, h, point, &mut half[..degree]) > rules.bound {
             return Err(self.refusal(SignatureFault::Mismatch));
         }

@@ -6,5 +6,7 @@
 mod claim;
 mod rules;
 
-pub(crate) use claim::{CERTIFICATE_CONTEXT, Claim, Claims, Key, Role, check_prefix};
+pub(crate) use claim::{
+    CERTIFICATE_CONTEXT, Claim, Claims, Key, Role, Room, check_prefix, with_room,
+};
 pub(crate) use rules::{BODY_START, Rules, SIGNATURE, Salt};

@@ -6,7 +6,7 @@ use crate::{
     Scheme, SignatureFault,
     arch::{Simd, kernel},
     encoding::{
-        compressed::{self, FALCON_LIMIT},
+        compressed::{self, FALCON_LIMIT, MAX_BODY, Scan},
         keys::header,
     },
     ring::{
@@ -122,8 +122,23 @@ impl Rules {
         signature: &[u8],
         half: &mut [i16],
     ) -> Result<usize, SignatureFault> {
-        let unpadded =
-            BODY_START + compressed::decode(simd, &signature[BODY_START..], self.limit, half)?;
+        self.decode_scanned(
+            simd,
+            signature,
+            &mut Scan::new(&signature[BODY_START..], &mut [0; MAX_BODY]),
+            half,
+        )
+    }
+
+    /// [`Self::decode`], given a scan of the signature's body.
+    pub fn decode_scanned<S: Simd>(
+        &self,
+        simd: S,
+        signature: &[u8],
+        scan: &mut Scan,
+        half: &mut [i16],
+    ) -> Result<usize, SignatureFault> {
+        let unpadded = BODY_START + compressed::decode(simd, scan, self.limit, half)?;
         if signature.len() == unpadded || signature.len() == self.padded_len {
             Ok(unpadded)
         } else {

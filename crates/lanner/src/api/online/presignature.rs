@@ -6,7 +6,7 @@ use core::fmt;
 use crate::{
     Error, Family, Form, Result, Scheme, Signer, SigningKey,
     api::signer::{Ahead, check_form},
-    arch::{Engine, Simd, dispatch},
+    arch::{Engine, Process, Simd, dispatch},
     few_time::{Mask, Token},
     ntru::Workspace,
     signing::{Draws, hedge::Randomness},
@@ -89,7 +89,10 @@ impl Presignature {
     /// # Errors
     /// As [`Self::sign`].
     pub fn signer(&mut self) -> Result<Signer> {
-        self.uses.last().map_or(Ok(()), Signer::check_process)?;
+        // Only an early answer: finishing makes the full check.
+        if self.uses.last().and_then(Signer::origin).is_some_and(Process::has_forked) {
+            return Err(Error::Forked);
+        }
         self.uses.pop().ok_or(Error::Exhausted)
     }
 }
