@@ -150,6 +150,7 @@ impl Simd for Avx2 {
     type U64 = Wide<U64, 2>;
     type U32 = Wide<U32, 2>;
     type I16 = Shorts;
+    type Register = F64;
     type Real = f64;
     type Quad = F64;
     type KeccakWord = Wrapping<u64>;

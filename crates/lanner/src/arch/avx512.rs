@@ -126,6 +126,7 @@ impl Simd for Avx512 {
     type U64 = U64;
     type U32 = U32;
     type I16 = I16;
+    type Register = F64;
     type Real = f64;
     type Quad = avx2::F64;
     type KeccakWord = U64x2;

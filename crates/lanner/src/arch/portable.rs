@@ -18,6 +18,7 @@ where
     type U64 = Wide<Wrapping<u64>, 8>;
     type U32 = Wide<Wrapping<u32>, 16>;
     type I16 = Wide<Wrapping<i16>, 32>;
+    type Register = F;
     type Real = R;
     type Quad = Wide<R, 4>;
     type KeccakWord = Wrapping<u64>;

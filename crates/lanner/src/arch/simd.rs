@@ -17,6 +17,8 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     type U32: Integer<Lane = u32>;
     /// 32 lanes.
     type I16: Short;
+    /// The part of an `F64` that one register holds, for work that would otherwise run out of them.
+    type Register: Real;
     /// One binary64 value.
     type Real: Real;
     /// Four binary64 values: the candidates that Falcon's sampler tries at once.

@@ -58,24 +58,43 @@ fn butterfly<R: Real, const MERGE: bool>(
 /// The consecutive layers of butterflies that stay within a set of `SIZE` elements, where element
 /// i stands at `offset + i * step` in the transform.
 #[inline(always)]
-fn layers<R: Real, const MERGE: bool, const SIZE: usize>(
-    x: &mut [Complex<R>; SIZE],
-    table: &[impl Factor<R>],
+fn layers<S: Simd, const MERGE: bool, const SIZE: usize>(
+    set: &mut [Slots<S>; SIZE],
+    table: &[impl Factor<S::F64>],
     step: usize,
     offset: usize,
 ) {
     let count = SIZE.ilog2() as usize;
-    unrolled!(layer in [0, 1, 2] {
-        if layer < count {
-            let span = 1 << if MERGE { layer } else { count - 1 - layer };
-            for pair in 0..SIZE / 2 {
-                let (group, position) = (pair / span, pair % span);
-                let i = 2 * span * group + position;
-                let root = table[(span + position) * step + offset];
-                [x[i], x[i + span]] = butterfly::<R, MERGE>(x[i], x[i + span], root);
+    unrolled!(register in [0, 1, 2, 3] {
+        if register < 8 / S::Register::LANES {
+            let mut x = [part::<S>(set[0], register); SIZE];
+            for i in 0..SIZE {
+                x[i] = part::<S>(set[i], register);
+            }
+            unrolled!(layer in [0, 1, 2] {
+                if layer < count {
+                    let span = 1 << if MERGE { layer } else { count - 1 - layer };
+                    for pair in 0..SIZE / 2 {
+                        let (group, position) = (pair / span, pair % span);
+                        let i = 2 * span * group + position;
+                        let root = part::<S>(table[(span + position) * step + offset].get(), register);
+                        [x[i], x[i + span]] = butterfly::<_, MERGE>(x[i], x[i + span], root);
+                    }
+                }
+            });
+            for i in 0..SIZE {
+                let parts: &mut [S::Register] = cast_slice_mut(&mut set[i..=i]);
+                (parts[register], parts[parts.len() / 2 + register]) = (x[i].re, x[i].im);
             }
         }
     });
+}
+
+/// The slots that one pair of registers holds.
+#[inline(always)]
+fn part<S: Simd>(slots: Slots<S>, register: usize) -> Complex<S::Register> {
+    let parts: &[S::Register] = cast_slice(core::slice::from_ref(&slots));
+    Complex { re: parts[register], im: parts[parts.len() / 2 + register] }
 }
 
 /// Swaps rows and lanes of eight vectors of slots.
@@ -162,13 +181,13 @@ pub(crate) fn forward<S: Simd, T: Source<S> + ?Sized>(
                 let index = reverse_bits(i, 8) * GROUPS + reverse_bits(group, GROUPS);
                 *values = coefficients.get(index, 8 * GROUPS);
             }
-            layers::<_, true, 8>(&mut set, roots::scalar_table(), 1, 0);
+            layers::<S, true, 8>(&mut set, roots::scalar_table(), 1, 0);
             for i in 0..8 {
                 x[i][group] = set[i];
             }
         }
         for (i, row) in x.iter_mut().enumerate() {
-            layers::<_, true, GROUPS>(row, roots::scalar_table(), 8, i);
+            layers::<S, true, GROUPS>(row, roots::scalar_table(), 8, i);
         }
         for group in 0..GROUPS {
             let mut rows = [x[0][0]; 8];
@@ -180,7 +199,7 @@ pub(crate) fn forward<S: Simd, T: Source<S> + ?Sized>(
             for i in 0..8 {
                 set[i] = rows[reverse_bits(i, 8)];
             }
-            layers::<_, true, 8>(&mut set, roots::vector_table::<S>(), GROUPS, group);
+            layers::<S, true, 8>(&mut set, roots::vector_table::<S>(), GROUPS, group);
             for i in 0..8 {
                 x[i][group] = set[i];
             }
@@ -210,7 +229,7 @@ pub(crate) fn inverse<S: Simd, T: Sink<S> + ?Sized>(
             for i in 0..8 {
                 set[i] = x[i][group];
             }
-            layers::<_, false, 8>(&mut set, roots::vector_table::<S>(), GROUPS, group);
+            layers::<S, false, 8>(&mut set, roots::vector_table::<S>(), GROUPS, group);
             let mut rows = set;
             for i in 0..8 {
                 rows[i] = set[reverse_bits(i, 8)];
@@ -221,7 +240,7 @@ pub(crate) fn inverse<S: Simd, T: Sink<S> + ?Sized>(
             }
         }
         for (i, row) in x.iter_mut().enumerate() {
-            layers::<_, false, GROUPS>(row, roots::scalar_table(), 8, i);
+            layers::<S, false, GROUPS>(row, roots::scalar_table(), 8, i);
         }
         let scale = S::F64::splat(const { 1.0 / (64 * GROUPS) as f64 });
         for group in 0..GROUPS {
@@ -229,7 +248,7 @@ pub(crate) fn inverse<S: Simd, T: Sink<S> + ?Sized>(
             for i in 0..8 {
                 set[i] = x[i][group];
             }
-            layers::<_, false, 8>(&mut set, roots::scalar_table(), 1, 0);
+            layers::<S, false, 8>(&mut set, roots::scalar_table(), 1, 0);
             for (i, values) in set.iter().enumerate() {
                 let index = reverse_bits(i, 8) * GROUPS + reverse_bits(group, GROUPS);
                 coefficients.put(index, 8 * GROUPS, values.scale(scale));

@@ -103,6 +103,7 @@ impl<P: Processor> Simd for Quarters<P> {
     type U64 = Wide<U64, 4>;
     type U32 = Wide<U32, 4>;
     type I16 = Shorts;
+    type Register = F64;
     type Real = f64;
     type Quad = Wide<F64, 2>;
     type KeccakWord = P::KeccakWord;
