@@ -3,12 +3,12 @@
 use std::{vec, vec::Vec};
 
 use super::{
-    compressed::{FALCON_LIMIT, OVERRUN, decode, encode, encoded_len},
+    compressed::{self, FALCON_LIMIT, OVERRUN, decode, encode, encoded_len},
     fields::{pack, unpack},
 };
 use crate::{
     arch::on_every_backend,
-    random::point::SLACK,
+    random::{point::SLACK, shake::Sideline},
     testing::{
         aligned,
         model::{self, Dice, flipped, resized},
@@ -54,13 +54,16 @@ fn check_decoding(body: &[u8], degree: usize, limit: i16) -> bool {
         assert_eq!(resized(&canonical, body.len()), body);
         (values, canonical.len())
     });
-    for backend in crate::Backend::available() {
+    // Each back end finds the scan at another stage: not begun, part done, or done.
+    let stages =
+        [(0, 0), (7, 40), (24, 60), (12, 1), (7, 300)].into_iter().cycle().skip(body.len() % 5);
+    for (backend, (cycles, turns)) in crate::Backend::available().zip(stages) {
         let values = &mut aligned(&[0x1234; 1024 + SLACK]).0[..degree + SLACK];
+        let mut room = [0x1e; compressed::MAX_BODY];
+        let scan = &mut compressed::Scan::new(body, &mut room);
+        (0..turns).for_each(|_| scan.advance(cycles));
         let length = crate::arch::dispatch!(backend.engine().unwrap(), |simd| decode(
-            simd,
-            &mut Scan::new(body, &mut [0; MAX_BODY]),
-            limit,
-            values
+            simd, scan, limit, values
         ));
         let found = length.ok().map(|length| (values[..degree].to_vec(), length));
         assert_eq!(found, expected, "{backend} on {}", hex::encode(body));

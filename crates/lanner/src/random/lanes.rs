@@ -102,7 +102,8 @@ fn absorb_all<S: Simd>(simd: S, inputs: &[Input], states: &mut [S::KeccakLanes; 
         for (lane, input) in inputs.iter().enumerate() {
             let Some(index) = whole_blocks[lane].checked_sub(left) else { continue };
             let mut spare = [0; RATE];
-            if index > 0 && left == shared {
+            // A lane starts from its lead, unless it has none and is still untouched.
+            if left == whole_blocks[lane].min(shared) && (left, index) != (shared, 0) {
                 let mut lead = Shake256::new();
                 (0..index).for_each(|block| lead.absorb(simd, block_of(input, block, &mut spare)));
                 for (word, value) in words.chunks_exact_mut(lanes).zip(lead.state) {
