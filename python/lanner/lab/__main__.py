@@ -38,7 +38,9 @@ def _parser() -> argparse.ArgumentParser:
     def command(name: str, text: str) -> argparse.ArgumentParser:
         return commands.add_parser(name, parents=[common], help=text, description=text)
 
-    add = command("compare", f"time every scheme; write {_RESULTS}, {_PAGE} and {_TABLES}").add_argument
+    add = command(
+        "compare", f"time every scheme; write {_RESULTS}, {_PAGE} and {_TABLES}"
+    ).add_argument
     add("--quick", action="store_true", help="take under two minutes, once built")
     add("--bench", type=Path, metavar="PROGRAM", help="a built lanner-bench, in place of cargo")
     add = command("report", "draw one result file, or two side by side").add_argument

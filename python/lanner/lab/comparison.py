@@ -71,10 +71,13 @@ def sizes(results: Results) -> Section:
     ]
     panels = {title: _by_owner(results, column) for title, column in columns.items()}
     return "Sizes", [
-        "Sizes are those of real keys and signatures. Falcon's compressed signatures and ECDSA's, "
-        "in DER, vary in length, so these are means. ECDSA's public key is compressed, and "
-        "ML-DSA's private key is expanded from its 32-byte seed. ML-DSA is FIPS 204 and SLH-DSA is "
-        "FIPS 205. Lanner's Falcon is the round-3 scheme, not FN-DSA (FIPS 206).",
+        (
+            "Sizes are those of real keys and signatures. Falcon's compressed signatures and "
+            "ECDSA's, in DER, vary in length, so these are means. ECDSA's public key is "
+            "compressed, and ML-DSA's private key is expanded from its 32-byte seed. ML-DSA is "
+            "FIPS 204 and SLH-DSA is FIPS 205. Lanner's Falcon is the round-3 scheme, not FN-DSA "
+            "(FIPS 206)."
+        ),
         Plot("Sizes of keys and signatures", lambda: charts.dots(panels, "bytes")),
         Table("Bytes", ["Scheme", "NIST category", *fields], rows, 2),
     ]
@@ -105,11 +108,13 @@ def speed(results: Results) -> Section:
     ahead = {scheme: times[scheme, "online"] for scheme in results.ours}
     panels["Signing"].append(Series("Lanner, from a presignature or token", GREEN, ahead))
     return "Speed", [
-        f"One core, messages of {results.message_bytes} bytes, and keys that are ready for use. "
-        "Where two libraries offer a scheme, the faster one at each operation is shown. Calls a "
-        "second follow from the mean time, which is above the median where an operation retries. "
-        "Cycles are the median time at the measured clock. An online scheme that has no token "
-        "ready makes one, and that costs a key generation.",
+        (
+            f"One core, messages of {results.message_bytes} bytes, and keys that are ready for "
+            "use. Where two libraries offer a scheme, the faster one at each operation is shown. "
+            "Calls a second follow from the mean time, which is above the median where an "
+            "operation retries. Cycles are the median time at the measured clock. An online "
+            "scheme that has no token ready makes one, and that costs a key generation."
+        ),
         Plot("Median times of each operation", lambda: charts.dots(panels, "median µs")),
         *(table(title, operation, results.schemes) for operation, title in OPERATIONS.items()),
         table("Signing from a presignature or token", "online", results.ours),
@@ -144,8 +149,11 @@ def scaling(results: Results) -> Section:
         return Table(caption, ["Scheme", "1 thread", *threads], rows)
 
     return "Cores", [
-        "Every thread makes single calls under one shared key, and the best round counts. Logical "
-        "cores that share a physical one, and other work on the machine, flatten the curve.",
+        (
+            "Every thread makes single calls under one shared key, and the best round counts. "
+            "Logical cores that share a physical one, and other work on the machine, flatten the "
+            "curve."
+        ),
         Plot("Speed-up against threads", lambda: charts.scaling(results.scaling)),
         table("sign"),
         table("verify"),
@@ -163,8 +171,10 @@ def lengths(results: Results) -> Section:
 
     header = ["Signatures", "Shortest", "Mean", "Deviation", "Longest", "Padded", "Mean padding"]
     return "Signature lengths", [
-        "Falcon's signatures may be sent compressed or padded. The other schemes' are always "
-        "padded, and the plot shows what they take before that.",
+        (
+            "Falcon's signatures may be sent compressed or padded. The other schemes' are always "
+            "padded, and the plot shows what they take before that."
+        ),
         Plot("Histograms of signature lengths", lambda: charts.lengths(results.lengths)),
         Table("Bytes before padding", ["Scheme", *header], [row(it) for it in results.lengths]),
     ]
@@ -192,7 +202,9 @@ def degrees(results: Results) -> Section:
             growth.append([title, family, *cells, growth_verdict(ratios[1])])
 
     def series(family: str, colour: str, operation: str) -> Series:
-        return Series(family, colour, {f"n = {n}": long[f"{family}-{n}", operation] for n in DEGREES})
+        return Series(
+            family, colour, {f"n = {n}": long[f"{family}-{n}", operation] for n in DEGREES}
+        )
 
     panels = {
         title: [series(*pair, operation) for pair in zip(FAMILIES, (BLUE, ORANGE), strict=True)]
@@ -205,10 +217,12 @@ def degrees(results: Results) -> Section:
             ["Operation", "n", "Falcon", "SOLMAE", "SOLMAE is"],
             times,
         ),
-        f"From n = 512 to 1024, a cost of n grows 2 times, one of n log n {_N_LOG_N:.2f} times and "
-        "one of n² 4 times. Hashing the message does not grow with n, so the verdict rests on the "
-        "short messages, within a tenth. Two degrees can rule out n², but cannot tell n log n "
-        "from n. Key generation works on integers whose length grows with n too.",
+        (
+            f"From n = 512 to 1024, a cost of n grows 2 times, one of n log n {_N_LOG_N:.2f} times "
+            "and one of n² 4 times. Hashing the message does not grow with n, so the verdict "
+            "rests on the short messages, within a tenth. Two degrees can rule out n², but cannot "
+            "tell n log n from n. Key generation works on integers whose length grows with n too."
+        ),
         Table(
             "Time at n = 1024 over time at n = 512",
             ["Operation", "Scheme", "512 to 1024 bytes", "32 bytes", "Cost grows"],

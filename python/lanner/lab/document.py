@@ -73,7 +73,9 @@ def _html(block: Block) -> str:
         pairs = zip(kinds, map(html.escape, cells), strict=False)
         return "<tr>" + "".join(f"<{tag}{kind}>{cell}</{tag}>" for kind, cell in pairs) + "</tr>\n"
 
-    head = f"<caption>{html.escape(block.caption)}</caption><thead>{row('th', block.header)}</thead>"
+    head = (
+        f"<caption>{html.escape(block.caption)}</caption><thead>{row('th', block.header)}</thead>"
+    )
     body = "".join(row("td", cells) for cells in block.rows)
     return f'<div class="table"><table>{head}<tbody>{body}</tbody></table></div>'
 

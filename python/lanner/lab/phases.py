@@ -98,17 +98,24 @@ def costs(results: Results) -> Section:
     titles = {"sign": "In one step", "offline": "Offline", "online": "Online"}
     panels = {title: series(operation) for operation, title in titles.items()}
     blocks: list[Block] = [
-        f"These tables follow {_PAPER}, with this machine's figures. Before the message is known, "
-        "Falcon and SOLMAE can make a presignature, which gives an ordinary signature. The online "
-        "schemes make a token: a certified few-time key with its masks.",
-        "The back ends portable and emulated are the same code, with native floating point and "
-        "with floating point done in integers. Any other adds vector instructions. "
-        f"{STANDARD} and {BASELINE} use no floating point, and always run at their best.",
+        (
+            f"These tables follow {_PAPER}, with this machine's figures. Before the message is "
+            "known, Falcon and SOLMAE can make a presignature, which gives an ordinary signature. "
+            "The online schemes make a token: a certified few-time key with its masks."
+        ),
+        (
+            "The back ends portable and emulated are the same code, with native floating point and "
+            f"with floating point done in integers. Any other adds vector instructions. {STANDARD} "
+            f"and {BASELINE} use no floating point, and always run at their best."
+        ),
         Plot("Signing times on each back end", lambda: charts.dots(panels, "median µs")),
         _sizes(results),
         *(_operations(results, phases) for phases in results.phases),
-        "As in the paper, the offline total is one key generation and the work done ahead of one "
-        "signature, here with a token's certificate. The online total is signing and verifying.",
+        (
+            "As in the paper, the offline total is one key generation and the work done ahead of "
+            "one signature, here with a token's certificate. The online total is signing and "
+            "verifying."
+        ),
         _totals(results),
     ]
     return "Offline and online", blocks
@@ -124,16 +131,22 @@ def security() -> Section:
     header = ["Mask deviation", "Signature length (norm)", "Bits before any use (theirs)"]
     header += ["Bits lost a use", "After 1 use", "After 4", "After 8"]
     return "The paper's security estimate", [
-        "The online schemes are heuristic, and Lanner claims no number of bits for them. This "
-        f"table is the estimate of {_PAPER}, for round-off preimages of mean length {_LENGTH} at "
-        "n = 512. The bits before any use are its authors' results from the lattice estimator, "
-        "quoted and not checked. The other columns are computed here, the loss by its equation 11. "
-        "Deviation 215 is that of online-falcon-512-roundoff.",
+        (
+            "The online schemes are heuristic, and Lanner claims no number of bits for them. This "
+            f"table is the estimate of {_PAPER}, for round-off preimages of mean length {_LENGTH} "
+            "at n = 512. The bits before any use are its authors' results from the lattice "
+            "estimator, quoted and not checked. The other columns are computed here, the loss by "
+            "its equation 11. Deviation 215 is that of online-falcon-512-roundoff."
+        ),
         Table("The paper's Table 1: an estimate and no proof", header, rows, 0),
         "The paper itself says that its Falcon instance has no proof.",
-        "Its Lemma 1 takes the Gaussian mass of the integer lattice in m dimensions to be s, where "
-        "it is s to the power m. With the dimension restored, the bound loses hundreds of bits a "
-        "use and says nothing.",
-        "A forger need only meet the verification bound, which is above the mean length used here, "
-        "and its Proposition 1 loses a further factor of the number of tokens.",
+        (
+            "Its Lemma 1 takes the Gaussian mass of the integer lattice in m dimensions to be s, "
+            "where it is s to the power m. With the dimension restored, the bound loses hundreds "
+            "of bits a use and says nothing."
+        ),
+        (
+            "A forger need only meet the verification bound, which is above the mean length used "
+            "here, and its Proposition 1 loses a further factor of the number of tokens."
+        ),
     ]

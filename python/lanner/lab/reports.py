@@ -57,17 +57,23 @@ def failures(groups: Groups) -> list[Check]:
 
 def _checks(groups: Groups) -> Section:
     def verdict(check: Check) -> str:
-        return "passes" if check.passed else "leaks, by design" if check.leaks_by_design else "FAILS"
+        return (
+            "passes" if check.passed else "leaks, by design" if check.leaks_by_design else "FAILS"
+        )
 
     blocks: list[Block] = [
-        "A wrong sampler gives signatures that verify and leak the key. These tests run on the "
-        "production code, where this report was drawn. A right sampler's p-values lie anywhere "
-        f"from 0 to 1, and a check fails below {THRESHOLD:g}. Passing is evidence and no proof. "
-        f"Failures: {len(failures(groups))}."
+        (
+            "A wrong sampler gives signatures that verify and leak the key. These tests run on "
+            "the production code, where this report was drawn. A right sampler's p-values lie "
+            f"anywhere from 0 to 1, and a check fails below {THRESHOLD:g}. Passing is evidence and "
+            f"no proof. Failures: {len(failures(groups))}."
+        )
     ]
     for text, group in groups.items():
         blocks += [text, Plot("; ".join(check.title for check in group), partial(plot, *group))]
-    rows = [[it.title, it.test, it.p_text, verdict(it)] for group in groups.values() for it in group]
+    rows = [
+        [it.title, it.test, it.p_text, verdict(it)] for group in groups.values() for it in group
+    ]
     table = Table("Every check", ["Sample", "Test", "p-value", "Verdict"], rows, 4)
     return "Checks of the samplers", [*blocks, table]
 

@@ -173,7 +173,9 @@ def _convert(kind: Any, value: Any, where: str) -> Any:
     if isinstance(kind, type) and is_dataclass(kind):
         require(isinstance(value, dict), "an object")
         fields = get_type_hints(kind).items()
-        return kind(*(_convert(type_, value.get(name), f"{where}.{name}") for name, type_ in fields))
+        return kind(
+            *(_convert(type_, value.get(name), f"{where}.{name}") for name, type_ in fields)
+        )
     if get_origin(kind) is UnionType:
         return None if value is None else _convert(get_args(kind)[0], value, where)
     if get_origin(kind) is list:

@@ -20,7 +20,9 @@ def _speed(a: Results, b: Results, schemes: list[str]) -> Section:
 
     def table(operation: str) -> Table:
         keys = [(scheme, operation) for scheme in schemes]
-        times = {key[0]: (first[key], second[key]) for key in keys if key in first and key in second}
+        times = {
+            key[0]: (first[key], second[key]) for key in keys if key in first and key in second
+        }
         rows = [[s, figure_of(x), figure_of(y), against(y, x)] for s, (x, y) in times.items()]
         return Table(f"{_TITLES[operation]}: median µs", ["Scheme", "A", "B", "B is"], rows)
 
@@ -31,7 +33,9 @@ def _speed(a: Results, b: Results, schemes: list[str]) -> Section:
         ]
         for operation, title in OPERATIONS.items()
     }
-    blocks: list[Block] = [Plot("Median times of A and B", lambda: charts.dots(panels, "median µs"))]
+    blocks: list[Block] = [
+        Plot("Median times of A and B", lambda: charts.dots(panels, "median µs"))
+    ]
     if alone := sorted({*a.schemes, *b.schemes} - {*schemes}):
         blocks.append(f"Left out, because only one file has them: {', '.join(alone)}.")
     return "Speed", [*blocks, *map(table, _TITLES)]

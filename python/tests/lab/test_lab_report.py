@@ -50,7 +50,10 @@ def set_median(tree, scheme, operation, median):
 
 
 def test_the_sizes_are_the_standards():
-    sizes = {it.scheme: (it.public_key, it.private_key, it.signature) for it in lab.load_results(FIXTURE).sizes}
+    sizes = {
+        it.scheme: (it.public_key, it.private_key, it.signature)
+        for it in lab.load_results(FIXTURE).sizes
+    }
     assert sizes["ML-DSA-44"] == (1312, 2560, 2420)
     assert sizes["ML-DSA-65"] == (1952, 4032, 3309)
     assert sizes["SLH-DSA-SHA2-128f"] == (32, 64, 17088)

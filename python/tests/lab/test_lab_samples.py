@@ -80,7 +80,7 @@ def test_a_bad_argument_is_named(call, error, words):
 @pytest.mark.parametrize("missing", ["matplotlib", "numpy", "scipy"])
 def test_without_the_extra_the_error_names_it(missing):
     code = f"import sys; sys.modules[{missing!r}] = None; import lanner; import lanner.lab"
-    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
     assert "from the extra 'lab'" in run.stderr.splitlines()[-1]
 
 
