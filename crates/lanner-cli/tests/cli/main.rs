@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod batch;
+mod explain;
 mod keys;
 mod pool;
 mod signing;
