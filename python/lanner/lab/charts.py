@@ -1,11 +1,12 @@
 """Plots of benchmark results."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
 
 from lanner.lab.results import Curve, Histogram
 from lanner.lab.style import BLUE, GREY, ORANGE, RED, figure_of, grid
@@ -20,10 +21,16 @@ class Series:
     values: Mapping[str, float]
 
 
-def dots(panels: Mapping[str, Sequence[Series]], unit: str) -> Figure:
-    """Labelled dots on logarithmic axes, in panels that share their rows."""
+def dots(
+    panels: Mapping[str, Sequence[Series]], unit: str, text: Callable[[float], str] = figure_of
+) -> Figure:
+    """Labelled dots, in panels that share their rows and their logarithmic scale."""
     everything = [series for panel in panels.values() for series in panel]
     rows = list(dict.fromkeys(row for series in everything for row in series.values))
+    values = [value for series in everything for value in series.values.values()]
+    span = max(10.0, max(values) / min(values))
+    # The margin on the right is for the last label.
+    limits = (min(values) / span**0.08, min(values) * span**1.3)
 
     def sharing(panel: Sequence[Series], row: str) -> list[Series]:
         return [series for series in panel if row in series.values]
@@ -35,23 +42,21 @@ def dots(panels: Mapping[str, Sequence[Series]], unit: str) -> Figure:
                 # Dots in one row are staggered, so that their labels never meet.
                 mates = sharing(panels[title], row)
                 y.append(rows.index(row) + 0.8 * ((mates.index(series) + 0.5) / len(mates) - 0.5))
-                label = f"  {figure_of(value)}"
+                label = f"  {text(value)}"
                 axes.text(value, y[-1], label, va="center_baseline", fontsize=8)
             axes.plot(x, y, "o", color=series.colour, ms=5, label=series.label)
-        values = [value for series in panels[title] for value in series.values.values()]
-        span = max(10.0, max(values) / min(values))
-        limits = (min(values) / span**0.08, min(values) * span**1.3)
-        axes.set(title=title, xlabel=unit, xscale="log", xlim=limits, ylim=(len(rows) - 0.5, -0.5))
-        axes.xaxis.set_major_formatter(lambda value, _: f"{value:,.10g}")
+        axes.set(title=title, xlabel=f"{unit}, log scale", xscale="log")
+        axes.set(xlim=limits, ylim=(len(rows) - 0.5, -0.5))
+        axes.xaxis.set_major_formatter(EngFormatter(sep="") if min(values) >= 1 else "{x:g}")
         axes.xaxis.set_minor_formatter("")
-        axes.locator_params("x", numticks=5)
+        axes.locator_params("x", numticks=8)
         axes.set_yticks(range(len(rows)), rows)
         axes.tick_params("y", length=0)
-        for row in range(0, len(rows), 2):
-            axes.axhspan(row - 0.5, row + 0.5, color="#f3f5f7", zorder=0)
+        for stripe in range(0, len(rows), 2):
+            axes.axhspan(stripe - 0.5, stripe + 0.5, color="#f3f5f7", zorder=0)
 
     depth = max(len(sharing(panel, row)) for panel in panels.values() for row in rows)
-    height = 0.8 + len(rows) * (0.1 + 0.14 * depth)
+    height = 1 + len(rows) * (0.1 + 0.14 * depth)
     return grid([partial(draw, title) for title in panels], len(panels), height, share_rows=True)
 
 
@@ -71,7 +76,7 @@ def scaling(curves: Sequence[Curve]) -> Figure:
             axes.set_ylabel("speed-up")
 
     schemes = dict.fromkeys(curve.scheme for curve in curves)
-    return grid([partial(draw, scheme) for scheme in schemes], 4, 1.9, share_rows=True)
+    return grid([partial(draw, scheme) for scheme in schemes], 4, 2, share_rows=True)
 
 
 def lengths(histograms: Sequence[Histogram]) -> Figure:
@@ -81,8 +86,8 @@ def lengths(histograms: Sequence[Histogram]) -> Figure:
         sizes, counts = zip(*((bin.bytes, bin.count) for bin in histogram.bins), strict=True)
         axes.bar(sizes, counts, color=BLUE, label="compressed")
         axes.axvline(histogram.padded, color=RED, linestyle="--", label="padded")
-        axes.set(title=histogram.scheme, xlabel="bytes")
+        axes.set(title=histogram.scheme, xlabel="bytes", ylabel="signatures")
         axes.locator_params("x", nbins=4, integer=True)
         axes.ticklabel_format(axis="x", useOffset=False)
 
-    return grid([partial(draw, histogram) for histogram in histograms], 4, 2.1)
+    return grid([partial(draw, histogram) for histogram in histograms], 4, 2.2)

@@ -36,6 +36,13 @@ class Check:
         return self.p_value >= THRESHOLD
 
     @property
+    def verdict(self) -> str:
+        """The outcome in words."""
+        if self.passed:
+            return "passes"
+        return "leaks, by design" if self.leaks_by_design else "FAILS"
+
+    @property
     def p_text(self) -> str:
         """The p-value, as plots and tables give it."""
         return "p < 1e-12" if self.p_value < 1e-12 else f"p = {self.p_value:.2g}"
@@ -48,10 +55,11 @@ def plot(*checks: Check) -> Figure:
 
     def panel(check: Check, axes: Axes) -> None:
         check.draw(axes)
-        axes.set_title(f"{check.title}\n{check.p_text}", color="black" if check.passed else RED)
+        title = f"{check.title}\n{check.p_text}: {check.verdict}"
+        axes.set_title(title, color="black" if check.passed else RED)
 
     columns = 2 if len(checks) == 4 else min(3, len(checks))
-    return grid([partial(panel, check) for check in checks], columns, 3.2)
+    return grid([partial(panel, check) for check in checks], columns, 3.3)
 
 
 def _dots(axes: Axes, points: Reals, radii: Reals) -> None:
@@ -109,10 +117,11 @@ def check_integers(sample: Integers) -> Check:
         axes.yaxis.set_major_formatter("{x:.0e}")
         axes.yaxis.set_minor_formatter("")
         axes.locator_params("x", nbins=5, integer=True)
-        axes.set(xlabel=f"z; centre {sample.centre:g}, width {sample.width:.5g}")
-        axes.set(ylabel="probability")
+        axes.set(xlabel=f"integer; centre {sample.centre:g}", ylabel="probability")
 
-    return Check(f"{sample.scheme}: integers", _PEARSON, pvalues.integers(sample), draw)
+    return Check(
+        f"{sample.scheme}: width {sample.width:.4g}", _PEARSON, pvalues.integers(sample), draw
+    )
 
 
 def check_norms(sample: Signatures) -> Check:

@@ -20,6 +20,7 @@ from lanner.lab.results import (
 )
 from lanner.lab.style import BLUE, GREEN, GREY, ORANGE, figure_of
 
+_NAMES = dict(zip(FAMILIES, ("Falcon", "SOLMAE"), strict=True))
 _N_LOG_N = 1024 * math.log(1024) / (512 * math.log(512))
 TIMES = "\N{MULTIPLICATION SIGN}"
 
@@ -32,6 +33,12 @@ def against(value: float, baseline: float, less: str = "faster", more: str = "sl
     return f"{figure_of(factor)}{TIMES} {less if value < baseline else more}"
 
 
+def _was_busy(results: Results) -> bool:
+    """Verification never retries, so only interruptions lift its mean far above its median."""
+    excess = [it.mean / it.median for it in results.speed if it.operation == "verify"]
+    return bool(np.median(excess) > 1.2)
+
+
 def machines(runs: dict[str, Results]) -> Section:
     def facts(results: Results) -> dict[str, str]:
         machine = results.machine
@@ -41,7 +48,7 @@ def machines(runs: dict[str, Results]) -> Section:
             "Clock, measured": f"{machine.gigahertz:.2f} GHz",
             "System": f"{machine.system}, {machine.target}",
             "Lanner's back end": machine.backend,
-            "Rust compiler": f"{machine.rust_compiler} {machine.rust_flags}",
+            "Rust compiler": f"{machine.rust_compiler} {machine.rust_flags}".strip(),
             "C compiler": machine.c_compiler,
             "Libraries": ", ".join(machine.libraries),
             "Message": f"{results.message_bytes} bytes",
@@ -50,7 +57,13 @@ def machines(runs: dict[str, Results]) -> Section:
 
     columns = [facts(results) for results in runs.values()]
     rows = [[name, *(column[name] for column in columns)] for name in columns[0]]
-    return "Machine", [Table("Measured on", ["", *runs], rows, 1 + len(runs))]
+    warnings = [
+        f"{name}: other work interrupted the measurements. Calls a second, speed-ups and long "
+        "operations suffer most. Measure again on an idle machine."
+        for name, results in runs.items()
+        if _was_busy(results)
+    ]
+    return "Machine", [Table("Measured on", ["", *runs], rows, 1 + len(runs)), *warnings]
 
 
 def _by_owner(results: Results, values: dict[str, float]) -> list[Series]:
@@ -78,7 +91,9 @@ def sizes(results: Results) -> Section:
             "FIPS 204 and SLH-DSA is FIPS 205. Lanner's Falcon is the round-3 scheme, not FN-DSA "
             "(FIPS 206)."
         ),
-        Plot("Sizes of keys and signatures", lambda: charts.dots(panels, "bytes")),
+        Plot(
+            "Sizes of keys and signatures", lambda: charts.dots(panels, "bytes", "{:,.0f}".format)
+        ),
         Table("Bytes", ["Scheme", "NIST category", *fields], rows, 2),
     ]
 
@@ -97,7 +112,7 @@ def speed(results: Results) -> Section:
         return [it.scheme, it.library, *figures]
 
     def table(caption: str, operation: str, schemes: list[str]) -> Table:
-        header = ["A second", "Median µs", "Middle half µs", "99% µs", "Cycles", "Calls"]
+        header = ["Calls a second", "Median µs", "Quartiles µs", "99% µs", "Cycles", "Calls timed"]
         rows = [row(timings[scheme, operation]) for scheme in schemes]
         return Table(caption, ["Scheme", "Library", *header], rows, 2)
 
@@ -134,7 +149,11 @@ def cost(results: Results) -> Section:
     header = ["Key generation", "Signing", "Signing, work done ahead", "Verification"]
     header = ["Scheme", *header, "Public key", "Signature"]
     caption = f"Each scheme against {BASELINE}, by median time and by size"
-    return "The cost of quantum resistance", [Table(caption, header, rows)]
+    text = (
+        f"A large quantum computer would break {BASELINE} and ECDSA. With work done ahead, a "
+        "presignature or token is made before the message is known, and only the rest is timed."
+    )
+    return "The cost of quantum resistance", [text, Table(caption, header, rows)]
 
 
 def scaling(results: Results) -> Section:
@@ -183,8 +202,8 @@ def lengths(results: Results) -> Section:
 def growth_verdict(ratio: float) -> str:
     """What a cost ratio between the degrees says of n log n, with a tenth allowed for noise."""
     if ratio > 1.1 * _N_LOG_N:
-        return "faster than n log n"
-    return "slower than n log n" if ratio < _N_LOG_N / 1.1 else "about as n log n"
+        return "more than n log n"
+    return "less than n log n" if ratio < _N_LOG_N / 1.1 else "about as n log n"
 
 
 def degrees(results: Results) -> Section:
@@ -199,11 +218,11 @@ def degrees(results: Results) -> Section:
             small, large = ((f"{family}-{degree}", operation) for degree in DEGREES)
             ratios = [it[large] / it[small] for it in (long, short)]
             cells = [f"{ratio:.2f}{TIMES}" for ratio in ratios]
-            growth.append([title, family, *cells, growth_verdict(ratios[1])])
+            growth.append([title, _NAMES[family], *cells, growth_verdict(ratios[1])])
 
     def series(family: str, colour: str, operation: str) -> Series:
         return Series(
-            family, colour, {f"n = {n}": long[f"{family}-{n}", operation] for n in DEGREES}
+            _NAMES[family], colour, {f"n = {n}": long[f"{family}-{n}", operation] for n in DEGREES}
         )
 
     panels = {
@@ -225,7 +244,7 @@ def degrees(results: Results) -> Section:
         ),
         Table(
             "Time at n = 1024 over time at n = 512",
-            ["Operation", "Scheme", "512 to 1024 bytes", "32 bytes", "Cost grows"],
+            ["Operation", "Scheme", "Long messages", "32-byte messages", "Cost grows"],
             growth,
             2,
         ),

@@ -39,7 +39,8 @@ def standard_checks(seed: bytes | None = None) -> Groups:
             test.check_crown(samples.crown(scheme, seed=next(seeds))) for scheme in solmae
         ],
         "The integer samplers, a million draws each: Falcon's at its least and greatest width, "
-        "SOLMAE's, and the online schemes' masks.": [*map(test.check_integers, integers)],
+        "SOLMAE's, and the online schemes' masks. A value drawn once shows at 1e-06, so the far "
+        "tails lie flat.": [*map(test.check_integers, integers)],
         "Squared norms of first attempts at a signature. The signer throws away those above the "
         "bound and tries again.": [*map(test.check_norms, signatures)],
         "The direction test. In each Fourier slot, A is a signature's coordinate along the secret "
@@ -56,11 +57,6 @@ def failures(groups: Groups) -> list[Check]:
 
 
 def _checks(groups: Groups) -> Section:
-    def verdict(check: Check) -> str:
-        return (
-            "passes" if check.passed else "leaks, by design" if check.leaks_by_design else "FAILS"
-        )
-
     blocks: list[Block] = [
         (
             "A wrong sampler gives signatures that verify and leak the key. These tests run on "
@@ -71,9 +67,7 @@ def _checks(groups: Groups) -> Section:
     ]
     for text, group in groups.items():
         blocks += [text, Plot("; ".join(check.title for check in group), partial(plot, *group))]
-    rows = [
-        [it.title, it.test, it.p_text, verdict(it)] for group in groups.values() for it in group
-    ]
+    rows = [[it.title, it.test, it.p_text, it.verdict] for group in groups.values() for it in group]
     table = Table("Every check", ["Sample", "Test", "p-value", "Verdict"], rows, 4)
     return "Checks of the samplers", [*blocks, table]
 
@@ -88,7 +82,7 @@ def report(*results: Results, checks: Groups | None = None) -> Document:
             parts = [comparison.cost, comparison.speed, comparison.sizes, comparison.scaling]
             parts += [comparison.lengths, comparison.degrees, phases.costs]
             title = "Signature schemes compared"
-            sections = [comparison.machines({"": one}), *(part(one) for part in parts)]
+            sections = [comparison.machines({"This run": one}), *(part(one) for part in parts)]
             sections.append(phases.security())
         case [a, b]:
             title, sections = "Two runs side by side", side_by_side.sections(a, b)

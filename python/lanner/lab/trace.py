@@ -75,8 +75,8 @@ def explain(scheme: str, message: bytes = b"", *, seed: bytes | None = None) -> 
 
 
 def _key(fields: dict[str, Any]) -> KeyTrace:
-    return KeyTrace(**arrays(fields) | {"public_key": bytes.fromhex(fields["public_key"])})
+    return KeyTrace(**arrays(fields | {"public_key": bytes.fromhex(fields["public_key"])}))
 
 
 def _signature(fields: dict[str, Any]) -> SignatureTrace:
-    return SignatureTrace(**arrays(fields) | {"salt": bytes.fromhex(fields["salt"])})
+    return SignatureTrace(**arrays(fields | {"salt": bytes.fromhex(fields["salt"])}))

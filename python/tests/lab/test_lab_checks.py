@@ -21,6 +21,7 @@ def test_the_production_samplers_pass():
         "online-falcon-1024: directions",
         "online-falcon-512-roundoff: directions",
     ]
+    assert len({check.title for check in checks}) == len(checks)
     assert all(check.passed != check.leaks_by_design for check in checks)
 
 
@@ -87,4 +88,4 @@ def test_p_values_of_a_right_sampler_are_uniform():
 
 def test_a_plot_shows_its_p_value():
     check = lab.check_crown(lab.crown("solmae-512", seed=SEED))
-    assert lab.plot(check).axes[0].get_title().endswith(f"p = {check.p_value:.2g}")
+    assert lab.plot(check).axes[0].get_title().endswith(f"p = {check.p_value:.2g}: passes")

@@ -70,7 +70,14 @@ def test_less_time_is_called_faster(tree, load):
 
 def test_growth_is_judged_against_n_log_n():
     verdicts = [growth_verdict(ratio).split()[0] for ratio in (1.5, 2.22, 4)]
-    assert verdicts == ["slower", "about", "faster"]
+    assert verdicts == ["less", "about", "more"]
+
+
+@pytest.mark.parametrize(("excess", "warned"), [(1.05, False), (2, True)])
+def test_a_run_on_a_busy_machine_is_flagged(tree, load, excess, warned):
+    for timing in tree["speed"]:
+        timing["mean"] = excess * timing["median"]
+    assert ("on an idle machine" in lab.report(load(tree)).markdown()) == warned
 
 
 def test_the_papers_table_1_is_reproduced():
@@ -129,7 +136,11 @@ def test_a_foreign_file_is_refused(load, content, words):
         load(content)
 
 
-@pytest.mark.parametrize("value", [None, 0, -1, True, "\x1b", [], {}, float("nan"), 10**400])
+@pytest.mark.parametrize(
+    "value",
+    [None, 0, -1, True, "\x1b", [], {}, float("nan"), 10**400],
+    ids=lambda value: repr(value)[:8],
+)
 def test_a_damaged_value_is_named(tree, load, value):
     for parent, key, where in [
         (tree["speed"][3], "median", r"speed\[3\].median"),
