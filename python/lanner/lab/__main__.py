@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lanner._lanner import backend
 from lanner.lab.reports import failures, report, standard_checks
-from lanner.lab.results import ResultError, load_results
+from lanner.lab.results import ResultError, Results, load_results, parse_results
 
 _RESULTS, _PAGE, _TABLES = "results.json", "report.html", "tables.md"
 _MANIFEST = Path("crates", "lanner-bench", "Cargo.toml")
@@ -62,12 +62,14 @@ def _bench(program: Path | None) -> list[str]:
     return ["cargo", "run", *options, "--manifest-path", str(trees[0] / _MANIFEST), "--"]
 
 
-def _measure(command: list[str], destination: Path) -> None:
+def _measure(command: list[str], destination: Path) -> Results:
     run = subprocess.run(command, stdout=subprocess.PIPE, check=False)
     if run.returncode != 0:
         raise _Refusal(f"the benchmarks failed with status {run.returncode}")
+    results = parse_results(run.stdout, "the benchmarks' output")
     destination.write_bytes(run.stdout)
     print(destination)
+    return results
 
 
 def _run(arguments: argparse.Namespace) -> int:
@@ -81,8 +83,7 @@ def _run(arguments: argparse.Namespace) -> int:
     bench = _bench(arguments.bench) if comparing else None
     folder.mkdir(parents=True, exist_ok=True)
     if bench:
-        _measure([*bench, "compare", *["--quick"] * arguments.quick], folder / _RESULTS)
-        results = [load_results(folder / _RESULTS)]
+        results = [_measure([*bench, "compare", *["--quick"] * arguments.quick], folder / _RESULTS)]
 
     print("Drawing the report...", file=sys.stderr)
     checks = standard_checks(arguments.seed) if len(results) < 2 else {}

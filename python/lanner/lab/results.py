@@ -140,11 +140,15 @@ def medians(timings: Iterable[Timing]) -> dict[tuple[str, str], float]:
 def load_results(path: str | PathLike[str]) -> Results:
     """Reads a result file. Raises `ResultError` if it is foreign or damaged."""
     with open(path, "rb") as file:
-        raw = file.read(_MOST_BYTES + 1)
+        return parse_results(file.read(_MOST_BYTES + 1), repr(fspath(path)))
+
+
+def parse_results(raw: bytes, source: str) -> Results:
+    """The same for a file's bytes. Errors begin with `source`."""
     try:
         return _parse(raw)
     except ResultError as error:
-        raise ResultError(f"{fspath(path)!r}: {error}") from None
+        raise ResultError(f"{source}: {error}") from None
 
 
 def _parse(raw: bytes) -> Results:

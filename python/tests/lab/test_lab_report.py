@@ -184,6 +184,9 @@ def test_one_command_writes_all_three_files_and_never_over_old_ones(tmp_path, ca
     assert "--force" in capsys.readouterr().err
     assert command.main([*words, "--force"]) == 2
     assert "benchmarks failed" in capsys.readouterr().err
+    bench.write_text("#!/bin/sh\necho another program\n")
+    assert command.main([*words, "--force"]) == 2
+    assert "not a result file" in capsys.readouterr().err
     assert (folder / "results.json").read_bytes() == FIXTURE.read_bytes()
 
 
