@@ -68,8 +68,9 @@ def scaling(curves: Sequence[Curve]) -> Figure:
         axes.plot(threads, threads, ":", color=GREY, label="ideal")
         for curve in (curve for curve in curves if curve.scheme == scheme):
             gains = [point.per_second / curve.points[0].per_second for point in curve.points]
-            colour = BLUE if curve.operation == "sign" else ORANGE
-            axes.plot(threads, gains, "o-", color=colour, ms=4, label=curve.operation)
+            # The curves often coincide, so the upper one lets the other show through.
+            line, colour = ("o-", BLUE) if curve.operation == "sign" else (".--", ORANGE)
+            axes.plot(threads, gains, line, color=colour, ms=5, label=curve.operation)
         axes.set(title=scheme, xlabel="threads")
         axes.locator_params("x", integer=True, min_n_ticks=1)
         if axes.get_subplotspec().is_first_col():  # type: ignore[union-attr]

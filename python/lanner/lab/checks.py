@@ -156,7 +156,7 @@ def check_directions(sample: Signatures) -> Check:
             axes.plot(row, ".", color=colour, ms=3.5, mew=0, label=label, rasterized=True)
         count = len(sample.squared_norms)
         band = np.array(stats.chi2(count).interval(0.999)) / count
-        axes.axhspan(*band, color=GREY, alpha=0.2, lw=0, label="99.9% of a right sampler's")
+        axes.axhspan(*band, color=GREY, alpha=0.12, lw=0, label="99.9% of a right sampler's")
         axes.set(xlabel="slot", ylabel="mean square")
 
     title, masked = f"{sample.scheme}: directions", sample.preimage_lengths.size > 0

@@ -38,7 +38,7 @@ def standard_checks(seed: bytes | None = None) -> Groups:
         "SOLMAE's UnifCrown draws the key's slots, uniformly from an annulus.": [
             test.check_crown(samples.crown(scheme, seed=next(seeds))) for scheme in solmae
         ],
-        "The integer samplers, a million draws each: Falcon's at its least and greatest width, "
+        "The integer samplers, by width, a million draws each: Falcon's at its least and greatest, "
         "SOLMAE's, and the online schemes' masks. A value drawn once shows at 1e-06, so the far "
         "tails lie flat.": [*map(test.check_integers, integers)],
         "Squared norms of first attempts at a signature. The signer throws away those above the "

@@ -26,10 +26,14 @@ def _speed(a: Results, b: Results, schemes: list[str]) -> Section:
         rows = [[s, figure_of(x), figure_of(y), against(y, x)] for s, (x, y) in times.items()]
         return Table(f"{_TITLES[operation]}: median µs", ["Scheme", "A", "B", "B is"], rows)
 
+    runs = [
+        (f"A, on {a.machine.backend}", BLUE, first),
+        (f"B, on {b.machine.backend}", ORANGE, second),
+    ]
     panels = {
         title: [
             Series(label, colour, {scheme: times[scheme, operation] for scheme in schemes})
-            for label, colour, times in (("A", BLUE, first), ("B", ORANGE, second))
+            for label, colour, times in runs
         ]
         for operation, title in OPERATIONS.items()
     }

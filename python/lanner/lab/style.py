@@ -37,7 +37,12 @@ def grid(
             axes.remove()
         if legend:
             figure.legend(
-                legend.values(), legend.keys(), loc="outside lower center", ncols=5, frameon=False
+                legend.values(),
+                legend.keys(),
+                loc="outside lower center",
+                ncols=5,
+                frameon=False,
+                markerscale=1.6,
             )
     return figure
 
