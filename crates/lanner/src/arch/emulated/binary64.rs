@@ -12,7 +12,7 @@ const QUIET: u64 = 1 << 51;
 
 /// All ones if `value` is negative, else zero.
 #[inline(always)]
-fn negative(value: i32) -> u64 {
+pub(super) fn negative(value: i32) -> u64 {
     i64::from(opaque(value >> 31)) as u64
 }
 

@@ -75,6 +75,12 @@ impl Vector for Soft {
 
 impl Real for Soft {
     type Bits = Wrapping<u64>;
+
+    /// Opaque, or the compiler turns a choice between two results into a choice of address.
+    #[inline(always)]
+    fn sign_mask(self) -> Self::Bits {
+        Wrapping(binary64::negative((self.0 >> 32) as i32))
+    }
 }
 
 impl<V: Real> Vector for OutOfLine<V> {
@@ -90,4 +96,10 @@ impl<V: Real> Real for OutOfLine<V> {
     type Bits = V::Bits;
 
     const IS_BULKY: bool = true;
+
+    /// Out of line, for the reason that [`Soft`]'s is opaque.
+    #[inline(never)]
+    fn sign_mask(self) -> Self::Bits {
+        self.0.sign_mask()
+    }
 }
