@@ -57,6 +57,7 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// Cuts both vectors into runs of `span` lanes (1, 2, 4, 8 or 16), and swaps each odd run of
     /// `a` with the even run before it in `b`.
     #[inline(always)]
+    #[cfg_attr(microcontroller, allow(dead_code, reason = "the compact NTT has no use for it"))]
     fn exchange(a: Self::I16, b: Self::I16, span: usize) -> (Self::I16, Self::I16) {
         let (mut a, mut b): ([i16; 32], [i16; 32]) = (bytemuck::cast(a), bytemuck::cast(b));
         for (a, b) in a.chunks_exact_mut(2 * span).zip(b.chunks_exact_mut(2 * span)) {
