@@ -5,7 +5,7 @@ use core::fmt;
 
 use crate::{
     Error, Form, Result, Scheme,
-    arch::{Engine, Process, Simd, dispatch},
+    arch::{Engine, Process, Simd, Wiped, dispatch},
     few_time::{Mask, Token},
     forms,
     ntru::Workspace,
@@ -19,14 +19,14 @@ use crate::{
 
 /// Work done before the message, good for one signature.
 pub(crate) enum Ahead {
-    Presignature(Arc<PrivateKey>, Draws),
-    Token(Arc<Token>, Mask),
+    Presignature(Arc<Wiped<PrivateKey>>, Draws),
+    Token(Arc<Wiped<Token>>, Mask),
 }
 
 enum Job {
-    Fresh(Arc<PrivateKey>, Randomness),
+    Fresh(Arc<Wiped<PrivateKey>>, Randomness),
     /// Boxed, and spent in place, so that moving a signer leaves no copy of a secret.
-    Ahead(Box<Ahead>, Process),
+    Ahead(Box<Wiped<Ahead>>, Process),
 }
 
 /// A signature in progress, of a message that arrives in pieces, in constant memory.
@@ -45,14 +45,20 @@ impl Signer {
         Self { engine, scheme, salt, hash, job }
     }
 
-    pub(crate) fn fresh(key: Arc<PrivateKey>, randomness: Randomness) -> Result<Self> {
+    pub(crate) fn fresh(key: Arc<Wiped<PrivateKey>>, randomness: Randomness) -> Result<Self> {
         let engine = Engine::active()?;
         let salt = dispatch!(engine, |simd| key.salt(simd, &randomness));
         Ok(Self::new(engine, key.scheme, salt, Job::Fresh(key, randomness)))
     }
 
-    pub(crate) fn ahead(engine: Engine, scheme: Scheme, salt: Salt, ahead: Ahead) -> Self {
-        Self::new(engine, scheme, salt, Job::Ahead(Box::new(ahead), Process::current()))
+    /// Call this once the stack is scrubbed: a signer's padding is copied from it and never wiped.
+    pub(crate) fn ahead(
+        engine: Engine,
+        scheme: Scheme,
+        salt: Salt,
+        ahead: Box<Wiped<Ahead>>,
+    ) -> Self {
+        Self::new(engine, scheme, salt, Job::Ahead(ahead, Process::current()))
     }
 
     /// The process that did this signer's work ahead, and alone may spend it.
@@ -114,7 +120,7 @@ impl Signer {
             Job::Fresh(key, randomness) => key.sign(simd, randomness, &self.salt, hash, form),
             Job::Ahead(ahead, _) => Workspace::with(self.scheme.degree(), |work| {
                 hash_to_point(simd, hash, work.point);
-                match &mut **ahead {
+                match &mut ***ahead {
                     Ahead::Presignature(key, draws) => {
                         key.sign_point(simd, draws, &self.salt, form, work)
                     }

@@ -11,7 +11,7 @@ use rand_core::TryCryptoRng;
 use crate::Form;
 use crate::{
     Error, Family, KeySpec, Result, Scheme, Signer, VerifyingKey,
-    arch::{Engine, Simd, dispatch},
+    arch::{Engine, Simd, Wiped, dispatch},
     encoding::keys::encode_public,
     few_time::stored_key,
     ntru::Workspace,
@@ -34,7 +34,7 @@ pub fn sign(scheme: Scheme, private_key: &[u8], message: &[u8]) -> Result<Vec<u8
 /// Clones share one copy of the secret, which is wiped when the last is dropped.
 #[derive(Clone)]
 pub struct SigningKey {
-    pub(crate) private: Arc<PrivateKey>,
+    pub(crate) private: Arc<Wiped<PrivateKey>>,
     public: Arc<VerifyingKey>,
 }
 
@@ -97,19 +97,19 @@ impl SigningKey {
         prefix: &[u8],
         key: &[u8],
         work: &mut Workspace,
-    ) -> Result<(Arc<PrivateKey>, Vec<u8>)> {
+    ) -> Result<(Arc<Wiped<PrivateKey>>, Vec<u8>)> {
         let private =
             PrivateKey::load(simd, scheme, prefix, key, work).map_err(Error::InvalidPrivateKey)?;
         let mut public = alloc::vec![0; scheme.public_key_len()];
         public[..prefix.len()].copy_from_slice(prefix);
         encode_public(&work.point[..scheme.degree()], &mut public[prefix.len()..]);
-        Ok((Arc::new(private), public))
+        Ok((Arc::new(Wiped::new(private)), public))
     }
 
     /// Runs once the stack is scrubbed, because a public key's padding is copied from the stack and
     /// never wiped. Out of line, so that its 4 KiB are not in the frame above the workspace.
     #[inline(never)]
-    fn from_parts((private, public): (Arc<PrivateKey>, Vec<u8>)) -> Result<Self> {
+    fn from_parts((private, public): (Arc<Wiped<PrivateKey>>, Vec<u8>)) -> Result<Self> {
         Ok(Self { public: Arc::new(VerifyingKey::from_bytes(private.scheme, &public)?), private })
     }
 
@@ -186,11 +186,11 @@ impl SigningKey {
 
     pub(crate) fn signer_from(&self, randomness: hedge::Randomness) -> Result<Signer> {
         let key = match self.scheme().family() {
-            Family::Online => Arc::new(dispatch!(Engine::for_signing()?, |simd| stored_key(
-                simd,
-                &self.private,
-                &randomness
-            ))?),
+            Family::Online => {
+                let engine = Engine::for_signing()?;
+                let key = dispatch!(engine, |simd| stored_key(simd, &self.private, &randomness))?;
+                Arc::new(Wiped::new(key))
+            }
             Family::Falcon | Family::Solmae => Arc::clone(&self.private),
         };
         Signer::fresh(key, randomness)

@@ -41,9 +41,9 @@ pub(crate) use fork::Process;
 #[cfg(feature = "alloc")]
 pub(crate) use layout::prefetch;
 pub(crate) use layout::{Aligned, Block, Complex};
-#[cfg(feature = "alloc")]
-pub(crate) use secret::SecretBuffer;
 pub(crate) use secret::{Secret, declassify, declassify_slice, scrub_stack_after};
+#[cfg(feature = "alloc")]
+pub(crate) use secret::{SecretBuffer, Wiped};
 pub(crate) use simd::{Simd, declassify_trials, kernel, unrolled};
 pub(crate) use vector::{Bits, Integer, Real, Short, Vector};
 pub(crate) use wide::Wide;

@@ -147,3 +147,48 @@ impl<T: Zeroable> DerefMut for SecretBuffer<T> {
         &mut self.0
     }
 }
+
+/// A value on the heap whose own bytes are wiped after it is dropped. One that was built amid
+/// secrets needs this, because its padding is copied from the stack.
+#[cfg(feature = "alloc")]
+pub(crate) struct Wiped<T>(core::mem::MaybeUninit<T>);
+
+#[cfg(feature = "alloc")]
+impl<T> Wiped<T> {
+    #[inline(always)]
+    pub fn new(value: T) -> Self {
+        Self(core::mem::MaybeUninit::new(value))
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T> Drop for Wiped<T> {
+    fn drop(&mut self) {
+        // SAFETY: `new` initialised the value, and nothing reads it after this.
+        unsafe {
+            self.0.assume_init_drop();
+            self.0.as_mut_ptr().write_bytes(0, 1);
+        }
+        optimization_barrier(&self.0);
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T> Deref for Wiped<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        // SAFETY: `new` initialised the value, and only `drop` ends it.
+        unsafe { self.0.assume_init_ref() }
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T> DerefMut for Wiped<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        // SAFETY: as in `deref`.
+        unsafe { self.0.assume_init_mut() }
+    }
+}

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Family, Result, Scheme, Signer, SigningKey,
-    arch::dispatch,
+    arch::{Wiped, dispatch},
     falcon::tree::Widths,
     few_time::{Mask, Profile, Token, stored_key},
     ntru::Workspace,
@@ -32,7 +32,7 @@ pub enum Source {
 /// The key that signs messages. Unlike real ones, a few-time key here has no limit on its uses.
 enum Pen {
     LongTerm,
-    Stored(Arc<PrivateKey>),
+    Stored(Arc<Wiped<PrivateKey>>),
     Token(Token),
 }
 
@@ -66,7 +66,8 @@ impl Specimen {
         let (private, randomness) = (&key.private, &dice.throw());
         let pen = dispatch!(engine, |simd| match (scheme.family(), source) {
             (Family::Falcon | Family::Solmae, _) => Pen::LongTerm,
-            (_, Source::Signed) => Pen::Stored(Arc::new(stored_key(simd, private, randomness)?)),
+            (_, Source::Signed) =>
+                Pen::Stored(Arc::new(Wiped::new(stored_key(simd, private, randomness)?))),
             _ => Pen::Token(Token::new(simd, private, randomness)?),
         });
         let sigma = match scheme.family() {

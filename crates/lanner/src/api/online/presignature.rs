@@ -1,12 +1,12 @@
 //! Presignatures and tokens in memory.
 
-use alloc::{sync::Arc, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::fmt;
 
 use crate::{
     Error, Family, Form, Result, Scheme, Signer, SigningKey,
     api::signer::{Ahead, check_form},
-    arch::{Engine, Process, Simd, dispatch},
+    arch::{Engine, Process, Simd, Wiped, dispatch},
     few_time::{Mask, Token},
     ntru::Workspace,
     signing::{Draws, hedge::Randomness},
@@ -38,7 +38,7 @@ impl Presignature {
     ) -> Result<Vec<Signer>> {
         let (scheme, private) = (key.scheme(), &key.private);
         let token = match scheme.family() {
-            Family::Online => Some(Arc::new(Token::new(simd, private, randomness)?)),
+            Family::Online => Some(Arc::new(Wiped::new(Token::new(simd, private, randomness)?))),
             Family::Falcon | Family::Solmae => None,
         };
         let one_use = |work: &mut Workspace| {
@@ -52,9 +52,10 @@ impl Presignature {
                     Ahead::Presignature(Arc::clone(private), Draws::ahead(simd, private, &seed))
                 }
             };
-            Signer::ahead(engine, scheme, salt, ahead)
+            (salt, Box::new(Wiped::new(ahead)))
         };
-        Ok((0..key.uses()).map(|_| Workspace::with(scheme.degree(), one_use)).collect())
+        let uses = (0..key.uses()).map(|_| Workspace::with(scheme.degree(), one_use));
+        Ok(uses.map(|(salt, ahead)| Signer::ahead(engine, scheme, salt, ahead)).collect())
     }
 
     /// The scheme of the key that made this.

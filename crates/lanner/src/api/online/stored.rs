@@ -11,7 +11,7 @@ use zeroize::Zeroizing;
 use super::require_online;
 use crate::{
     Error, Result, Scheme, Signer, SigningKey,
-    arch::{Engine, dispatch},
+    arch::{Engine, Wiped, dispatch},
     few_time::{load_stored_key, stored_key},
     signing::{PrivateKey, hedge},
 };
@@ -22,7 +22,7 @@ use crate::{
 /// no masks and signs with Falcon's full sampler, for which reuse is harmless. It signs for the
 /// long-term key without expiry, and is as secret as that key.
 pub struct StoredToken {
-    key: Arc<PrivateKey>,
+    key: Arc<Wiped<PrivateKey>>,
 }
 
 impl StoredToken {
@@ -47,7 +47,7 @@ impl StoredToken {
         let randomness = hedge::draw(rng)?;
         let key =
             dispatch!(Engine::for_signing()?, |simd| stored_key(simd, &key.private, &randomness))?;
-        Ok(Self { key: Arc::new(key) })
+        Ok(Self { key: Arc::new(Wiped::new(key)) })
     }
 
     /// Reads what [`Self::to_bytes`] wrote. The certificate is not checked, as that needs the
@@ -58,7 +58,7 @@ impl StoredToken {
     pub fn from_bytes(scheme: Scheme, bytes: &[u8]) -> Result<Self> {
         require_online(scheme)?;
         let key = dispatch!(Engine::for_signing()?, |simd| load_stored_key(simd, scheme, bytes));
-        Ok(Self { key: Arc::new(key.map_err(Error::InvalidPrivateKey)?) })
+        Ok(Self { key: Arc::new(Wiped::new(key.map_err(Error::InvalidPrivateKey)?)) })
     }
 
     /// The profile, the number of uses, the few-time public key, the certificate, and the few-time
