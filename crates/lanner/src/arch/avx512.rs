@@ -1,5 +1,7 @@
 //! The AVX-512 back end, for Ice Lake, Zen 4 and later.
 
+#![cfg_attr(memory_sanitizer, allow(unused_imports))]
+
 use core::arch::x86_64::*;
 
 use bytemuck::cast;
@@ -92,6 +94,7 @@ impl Short for I16 {
 impl Real for F64 {
     type Bits = U64;
 
+    #[cfg(not(memory_sanitizer))]
     intrinsic! {
         fn floor(self) -> Self { Self(_mm512_roundscale_pd::<{ avx2::ROUND_DOWN }>(self.0)) }
     }
@@ -190,8 +193,6 @@ impl Simd for Avx512 {
             keep.count_ones() as usize
         }
 
-        fn square_pairs(vector: I16) -> U32 { U32(_mm512_madd_epi16(vector.0, vector.0)) }
-
         fn mul_low_halves(a: U64, b: U64) -> U64 { U64(_mm512_mul_epi32(a.0, b.0)) }
 
         fn widen(integers: &[i16; 8]) -> F64 {
@@ -201,6 +202,12 @@ impl Simd for Avx512 {
         fn narrow(integers: U64) -> [i16; 8] { cast(_mm512_cvtepi64_epi16(integers.0)) }
 
         fn sign_bits(vector: F64) -> u8 { _mm512_movepi64_mask(cast(vector)) }
+    }
+
+    // MemorySanitizer reports any secret operand of these instructions, so it gets the definitions.
+    #[cfg(not(memory_sanitizer))]
+    intrinsic! {
+        fn square_pairs(vector: I16) -> U32 { U32(_mm512_madd_epi16(vector.0, vector.0)) }
 
         fn first_below(a: avx2::F64, b: avx2::F64, values: avx2::F64) -> (usize, f64) {
             let below = _mm256_cmp_pd_mask::<_CMP_LT_OQ>(cast(a), cast(b));
