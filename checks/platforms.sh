@@ -29,8 +29,14 @@ check_lint() {
   cross clippy $thumb "${firmware[@]}" --features alloc -- -D warnings
 }
 
+check_oldest_rust() {
+  need_rust
+  PATH=$rust/bin:$PATH cargo check --quiet --locked --workspace --manifest-path ../Cargo.toml \
+    --target-dir "$out"
+}
+
 check_x86() {
-  need qemu-user
+  need qemu-user llvm-14
   build_x86
   if has_avx512; then "$x86/digest" avx512; fi
   for backend in avx2 portable emulated; do
@@ -47,6 +53,7 @@ check_x86() {
 }
 
 check_aarch64() {
+  need llvm-14
   build_aarch64
   local digest=(cross run "$aarch64" --release --features std --bin digest)
   # With and without the SHA-3 instructions.
@@ -63,7 +70,7 @@ check_aarch64() {
 digest_with_own_std() {
   need qemu-user "${@:3}"
   # Only Lanner needs optimising, and the standard library takes longer to build than Lanner does.
-  cross run "$1" --profile bare-std -Zbuild-std --bin digest "$2"
+  cross run "$1" --profile bare-std -Zbuild-std=std,panic_abort --bin digest "$2"
 }
 
 check_armv7() {
@@ -80,6 +87,7 @@ check_x87() {
 }
 
 check_wasm() {
+  need llvm-14
   command -v node >/dev/null || need nodejs
   cross run wasm32-unknown-unknown --release --bin digest
   ./scan "$out/wasm32-unknown-unknown/release/digest.wasm"
@@ -105,18 +113,21 @@ check_cortex_m() {
   read -r _ stack _ <<<"$measured"
   [ "$stack" -le 8192 ] && [ $code -le 16384 ] || fail "verification is over 8 KiB of stack or 16 of code"
 
-  runtime=$(flash empty)
-  for program in generate sign online; do
-    measured=$(cross run $thumb "${firmware[@]}" --features alloc --bin $program)
-    sed "s/$/ $(($(flash $program) - runtime))/" <<<"$measured"
-  done
+  # The digest runs these operations too, so they are built only for their figures.
+  if $long; then
+    runtime=$(flash empty)
+    for program in generate sign online; do
+      measured=$(cross run $thumb "${firmware[@]}" --features alloc --bin $program)
+      sed "s/$/ $(($(flash $program) - runtime))/" <<<"$measured"
+    done
+  fi
   cross run $thumb "${firmware[@]}" --features alloc --bin digest
   ./scan "$out/$thumb/firmware/digest"
 }
 
-# An unoptimised build has far larger frames.
+# An unoptimised build has far larger frames, but must fit the 2 MiB of a Rust thread.
 check_unoptimised() {
-  native run --features residue --bin residue stack-only
+  native run --features residue --bin residue $((2 << 20))
 }
 
 # Usage: executed CPU BACKEND OPERATION COUNT

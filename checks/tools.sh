@@ -24,14 +24,27 @@ native() {
   cargo "$1" --quiet --target-dir "$out/native" "${@:2}"
 }
 
-# Usage: cross COMMAND TARGET ARGUMENTS...
-cross() {
+need_rust() {
   [ -e "$rust/complete" ] || {
     rm -rf "$rust"
     micromamba create --quiet --yes --prefix "$rust" --channel conda-forge \
       {rust,rust-src,rust-std-aarch64-unknown-linux-gnu,rust-std-wasm32-unknown-unknown}=1.94.0
     touch "$rust/complete"
   }
+}
+
+# Usage: cross COMMAND TARGET ARGUMENTS...
+cross() {
+  need_rust
   # RUSTC_BOOTSTRAP allows -Zbuild-std and -Zsanitizer.
   PATH=$rust/bin:$PATH RUSTC_BOOTSTRAP=1 cargo "$1" --quiet --target-dir "$out" --target "${@:2}"
+}
+
+# All that the quick checks would install as they go, so that several can then run side by side.
+check_tools() {
+  need_rust &
+  need llvm-14 qemu-system-arm qemu-user valgrind \
+    gcc-{aarch64-linux-gnu,arm-linux-gnueabihf,s390x-linux-gnu} libc6-dev-{arm64,armhf,s390x}-cross
+  command -v node >/dev/null || need nodejs
+  wait $!
 }

@@ -9,8 +9,8 @@ use std::{
 
 #[derive(Default)]
 pub struct Record {
-    /// The size of each live block, and what it held at the last [`snapshot`].
-    live: BTreeMap<*const u8, (usize, Vec<u8>)>,
+    /// By its address, the size of each live block, and what it held at the last [`snapshot`].
+    live: BTreeMap<usize, (usize, Vec<u8>)>,
     /// Each block as it was freed.
     pub freed: Vec<Vec<u8>>,
     /// The runs of bytes that were in a block at the snapshot, and zero when it was freed.
@@ -35,12 +35,20 @@ pub fn record(work: impl FnOnce()) -> Record {
     RECORD.with(|record| record.take()).unwrap()
 }
 
+/// Whether Linux on x86-64 may put a program, a heap or a stack there.
+pub fn is_address(word: u64) -> bool {
+    (1 << 46..1 << 47).contains(&word)
+}
+
 /// Notes what the live blocks hold now.
 pub fn snapshot() {
     with_record(|record| {
         for (&start, (size, content)) in &mut record.live {
             // SAFETY: the block is live.
-            *content = unsafe { copy(start, *size) };
+            *content = unsafe { copy(start as *const u8, *size) };
+            // Pointers are wiped along with secrets, but are none.
+            let words = content.as_chunks_mut().0.iter_mut();
+            words.filter(|it| is_address(u64::from_ne_bytes(**it))).for_each(|it| *it = [0; 8]);
         }
     });
 }
@@ -73,7 +81,7 @@ unsafe impl GlobalAlloc for Recorder {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's layout. Zeroed, so that a block is judged by its own history alone.
         let start = unsafe { System.alloc_zeroed(layout) };
-        with_record(|record| _ = record.live.insert(start, (layout.size(), Vec::new())));
+        with_record(|record| _ = record.live.insert(start as usize, (layout.size(), Vec::new())));
         start
     }
 
@@ -81,7 +89,7 @@ unsafe impl GlobalAlloc for Recorder {
         with_record(|record| {
             // SAFETY: the block is still live.
             let content = unsafe { copy(start, layout.size()) };
-            if let Some((_, before)) = record.live.remove(&start.cast_const()) {
+            if let Some((_, before)) = record.live.remove(&(start as usize)) {
                 let pairs: Vec<_> = before.into_iter().zip(content.iter().copied()).collect();
                 let runs = pairs.split(|&(_, now)| now != 0).filter(|run| run.len() >= 32);
                 record.wiped.extend(runs.map(|run| run.iter().map(|pair| pair.0).collect()));

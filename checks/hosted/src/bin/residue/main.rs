@@ -2,13 +2,14 @@
 //! each operation of each scheme on each back end, and prints the most stack that any takes.
 //!
 //! Known secrets are sought everywhere: the seed, the key in each of its forms, and whatever the library
-//! holds on the heap and wipes. Others are found by running with two sets of secrets: the stack must
-//! then be the same, except for the outermost frames, where salts and signatures lie.
+//! holds on the heap and wipes. Others are found by running with two sets of secrets: freed blocks
+//! and the stack below the outermost frames must then be the same, but for what a verifier knows too.
 //!
 //! With a limit, it only checks that the operations take no more bytes of stack than that.
 
 mod heap;
 mod operations;
+mod public;
 mod stack;
 
 use std::{collections::HashSet, process::ExitCode};
@@ -37,18 +38,18 @@ fn windows<'a>(secrets: impl Iterator<Item = &'a Vec<u8>>) -> HashSet<&'a [u8]> 
         .collect()
 }
 
-/// The depths of the words that differ between two stacks, other than addresses and lengths.
-fn differences([a, b]: [&[u8]; 2]) -> impl Iterator<Item = usize> {
-    let words = |stack: &[u8]| -> Vec<_> {
-        stack.as_rchunks().1.iter().rev().map(|&word| u64::from_ne_bytes(word)).collect()
+/// The depths of the words that differ between two stacks or blocks, other than addresses, lengths and the
+/// public words of each.
+fn differences(memory: [&[u8]; 2], public: &[HashSet<u32>; 2]) -> Vec<usize> {
+    let [a, b] = memory.map(|it| it.as_rchunks().1.iter().rev().map(|&it| u64::from_ne_bytes(it)));
+    // A later write may leave only the low bytes of an address.
+    let is_plain = |word: u64| word < 1 << 16 || heap::is_address(word);
+    let is_public = |a: u32, b: u32| a == b || public[0].contains(&a) && public[1].contains(&b);
+    let differs = |(a, b): (u64, u64)| {
+        !(is_plain(a) && is_plain(b)
+            || is_public(a as u32, b as u32) && is_public((a >> 32) as u32, (b >> 32) as u32))
     };
-    let is_plain = |word: u64| word < 1 << 13 || (1 << 46..1 << 47).contains(&word);
-    let differs = move |(a, b): (u64, u64)| a != b && !(is_plain(a) && is_plain(b));
-    (8..)
-        .step_by(8)
-        .zip(words(a).into_iter().zip(words(b)))
-        .filter(move |it| differs(it.1))
-        .map(|it| it.0)
+    (8..).step_by(8).zip(a.zip(b)).filter(|it| differs(it.1)).map(|it| it.0).collect()
 }
 
 /// Two sets of secrets for one scheme.
@@ -85,9 +86,22 @@ impl Subject {
         Self { inputs, secrets, harmless }
     }
 
-    fn findings(&self, stack: &mut Stack, operation: fn(&Inputs)) -> Vec<String> {
-        let [left, other] = self.inputs.each_ref().map(|it| stack.left_by(&mut || operation(it)));
-        let record = heap::record(|| operation(&self.inputs[0]));
+    fn findings(
+        &self,
+        stack: &mut Stack,
+        public: &[HashSet<u32>; 2],
+        operation: fn(&Inputs),
+    ) -> Vec<String> {
+        let [left, other] = self.inputs.each_ref().map(|inputs| {
+            let inputs = inputs.reloaded();
+            stack.left_by(&mut || operation(&inputs))
+        });
+        // On the painted stack too, or padding would bring along what this program left on its own.
+        let [record, other_record] = self.inputs.each_ref().map(|inputs| {
+            let (inputs, mut record) = (inputs.reloaded(), None);
+            stack.left_by(&mut || record = Some(heap::record(|| operation(&inputs))));
+            record.unwrap()
+        });
         let mut secrets = windows(self.secrets.iter().chain(&record.wiped));
         for window in self.harmless.iter().flat_map(|bytes| bytes.windows(WINDOW)) {
             secrets.remove(window);
@@ -98,8 +112,19 @@ impl Subject {
         for block in &record.freed {
             findings.extend(find(block).map(|at| format!("byte {at} of {} freed", block.len())));
         }
+        // Blocks of one size are paired in the order of their freeing.
+        let mut unpaired: Vec<_> = other_record.freed.iter().collect();
+        for block in &record.freed {
+            if let Some(i) = unpaired.iter().position(|it| it.len() == block.len()) {
+                let traces = differences([block, unpaired.remove(i)], public).len();
+                findings.extend(
+                    (traces > 0).then(|| format!("{traces} words in {} freed", block.len())),
+                );
+            }
+        }
         findings.extend(find(&left).map(|at| format!("a secret {} deep", left.len() - at)));
-        let traces: Vec<_> = differences([&left, &other]).filter(|&at| at > OUTER_FRAMES).collect();
+        let mut traces = differences([&left, &other], public);
+        traces.retain(|&depth| depth > OUTER_FRAMES);
         if let (Some(first), Some(last)) = (traces.first(), traces.last()) {
             findings.push(format!("{} words from {first} to {last} deep", traces.len()));
         }
@@ -127,15 +152,16 @@ fn main() -> ExitCode {
             continue;
         }
         for subject in &subjects {
+            let public = subject.inputs.each_ref().map(|inputs| public::words(stack, inputs));
             for (name, operation) in OPERATIONS {
-                for finding in subject.findings(stack, operation) {
+                for finding in subject.findings(stack, &public, operation) {
                     println!("{backend}, {}, {name}: {finding}", subject.inputs[0].scheme);
                     passed = false;
                 }
             }
-        }
-        for (name, leak) in PLANTED {
-            assert!(!subjects[0].findings(stack, leak).is_empty(), "missed: {name}");
+            for (name, leak) in PLANTED {
+                assert!(!subject.findings(stack, &public, leak).is_empty(), "missed: {name}");
+            }
         }
     }
     if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }

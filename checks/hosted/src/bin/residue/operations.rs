@@ -37,6 +37,7 @@ impl TryRng for Source<'_> {
 impl TryCryptoRng for Source<'_> {}
 
 /// The secrets that operations start from.
+#[derive(Clone)]
 pub struct Inputs {
     pub scheme: Scheme,
     /// The seed of `key`.
@@ -67,7 +68,13 @@ impl Inputs {
         }
     }
 
-    fn rng(&self) -> Source<'_> {
+    /// A copy whose key has made no presignature yet, so that its salts repeat.
+    pub fn reloaded(&self) -> Self {
+        let key = SigningKey::from_bytes(self.scheme, self.key.as_bytes()).unwrap();
+        Self { key, ..self.clone() }
+    }
+
+    pub fn rng(&self) -> Source<'_> {
         Source(&self.randomness)
     }
 }
@@ -131,8 +138,9 @@ pub const OPERATIONS: [Operation; 14] = [
 ];
 
 /// Leaks that the check must find.
-pub const PLANTED: [Operation; 3] = [
+pub const PLANTED: [Operation; 4] = [
     ("free a copy of the key", |it| _ = black_box(it.key.as_bytes().to_vec())),
+    ("free a derived value", |it| _ = black_box(vec![!it.seed[0]; 8])),
     ("leave the seed on the stack", |it| _ = black_box(<[u8; 32]>::try_from(&*it.seed))),
     ("leave a derived value deep in the stack", |it| _ = black_box([it.seed[0]; 8 << 10])),
 ];

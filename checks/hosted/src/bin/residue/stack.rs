@@ -2,7 +2,7 @@
 
 use std::{ffi::c_void, hint::black_box, mem::MaybeUninit, ptr};
 
-const PAINT: u8 = 0xa5;
+pub const PAINT: u8 = 0xa5;
 const SIZE: usize = 16 << 20;
 
 struct Task<'a> {
