@@ -15,9 +15,10 @@
 //           freeing NULL does nothing. Freeing wipes keys and presignatures.
 // Threads   Any thread may call any function. Threads may share a lanner_signer, lanner_verifier or
 //           lanner_pool without a lock. A stream or lanner_presignature may move between threads
-//           but serves one call at a time: a second gets LANNER_ERR_BUSY.
-// Faults    A panic inside the library becomes LANNER_ERR_INTERNAL. Running out of memory aborts
-//           the process.
+//           but serves one call at a time: a second gets LANNER_ERR_BUSY. A call needs up to 64 KiB
+//           of stack, and one that uses a private key needs the default rounding mode.
+// Faults    A panic inside the library becomes LANNER_ERR_INTERNAL. Running out of memory gives
+//           that too, or aborts the process.
 
 #ifndef LANNER_H
 #define LANNER_H
@@ -183,7 +184,7 @@ typedef struct lanner_batch_item {
 // An output's capacity is too small. Nothing was written to it, and nothing was spent.
 #define LANNER_ERR_BUFFER_TOO_SMALL -5
 
-// A length, a number of uses or a flag is out of range.
+// A length, a capacity, a number of uses or a flag is out of range.
 #define LANNER_ERR_INVALID_ARGUMENT -6
 
 // There is no such scheme.
@@ -204,7 +205,8 @@ typedef struct lanner_batch_item {
 // The random source failed.
 #define LANNER_ERR_RANDOMNESS -12
 
-// `LANNER_BACKEND` names no back end that this processor can run.
+// `LANNER_BACKEND` names no back end that this processor can run, or the thread's floating-point
+// rounding mode is not `FE_TONEAREST`.
 #define LANNER_ERR_BACKEND -13
 
 // The file is damaged, or does not hold what was asked for.
@@ -678,7 +680,7 @@ lanner_status lanner_presignature_stream(struct lanner_presignature *presignatur
 // Wipes and frees a presignature or token, spent or not.
 void lanner_presignature_free(struct lanner_presignature *presignature);
 
-// Starts preparing `capacity` signatures (at least one), rounded up to whole tokens.
+// Starts preparing `capacity` signatures, from 1 to 65536, rounded up to whole tokens.
 LANNER_MUST_USE
 lanner_status lanner_pool_new(const struct lanner_signer *signer,
                               size_t capacity,
