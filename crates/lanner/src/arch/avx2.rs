@@ -52,7 +52,7 @@ x86_integer! {
 }
 x86_integer! {
     U32, shl _mm256_sll_epi32, shr _mm256_srl_epi32, and_not _mm256_andnot_si256,
-    rotate |v, bits| if bits % 8 == 0 { v.rotate_bytes(bits / 8) } else { v << bits | v >> (32 - bits) },
+    rotate |v, bits| match bits % 8 { 0 => v.rotate_bytes(bits / 8), _ => v << bits | v >> (32 - bits) },
     less_than |a, b| _mm256_cmpgt_epi32(b, a),
 }
 x86_integer! {

@@ -48,7 +48,7 @@ fn quarter_rounds<V: Integer>(x: &mut [V; 16], both: [[usize; 4]; 2]) {
     unrolled!(step in [0, 1, 2, 3] {
         unrolled!(which in [0, 1] {
             let [a, b, c, d] = both[which];
-            let [sum, addend, turned] = if step % 2 == 0 { [a, b, d] } else { [c, d, b] };
+            let [sum, addend, turned] = if step.is_multiple_of(2) { [a, b, d] } else { [c, d, b] };
             x[sum] = x[sum] + x[addend];
             x[turned] = (x[turned] ^ x[sum]).rotate_left([16, 12, 8, 7][step]);
         });
