@@ -37,9 +37,9 @@ pub(crate) type Block = Complex<Aligned<[f64; 8]>>;
 #[inline]
 pub(crate) fn prefetch(_bytes: &[u8]) {
     #[cfg(backend = "avx")]
-    for byte in _bytes.iter().step_by(64).chain(_bytes.last()) {
+    for line in 0..=_bytes.len().div_ceil(64) {
         use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: every x86-64 processor has this hint, and it changes nothing.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(byte).cast()) };
+        // SAFETY: every x86-64 processor has this hint, and it neither reads nor faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(_bytes.as_ptr().wrapping_add(64 * line).cast()) };
     }
 }
