@@ -1,14 +1,12 @@
 //! SHAKE256 of several inputs at once, one in each vector lane.
 
-use core::slice;
-
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::{
     keccak::permute_lanes,
     shake::{RATE, RateBlock, Shake256, Sideline, Squeezer, padding},
 };
-use crate::arch::{Simd, Vector, kernel};
+use crate::arch::{Simd, Vector};
 
 /// An input, as the concatenation of its parts.
 pub(crate) type Input<'a> = [&'a [u8]; 3];
@@ -74,43 +72,17 @@ pub(crate) fn hash_each<S: Simd, T: Sideline>(
     let blocks = degree / 64 + 1;
     for block in 0..blocks {
         permute_lanes(simd, states, sidelines);
-        read_out(simd, states, outputs, block);
+        for (lane, ahead) in outputs[..lanes].iter_mut().enumerate() {
+            for (bytes, word) in ahead[block].as_chunks_mut().0.iter_mut().zip(&*states) {
+                *bytes = word.lanes()[lane].to_le_bytes();
+            }
+        }
     }
     let words: &[u64] = cast_slice(states);
     for (lane, ahead) in outputs[..inputs.len()].iter().enumerate() {
         let state = core::array::from_fn(|word| words[word * lanes + lane]);
         consume(lane, &mut Squeezer { ahead: &ahead[..blocks], state }, &mut sidelines[lane]);
     }
-}
-
-/// Copies each lane's rate to this block of its output.
-fn read_out<S: Simd>(simd: S, states: &[S::KeccakLanes; 25], outputs: &mut Outputs, block: usize) {
-    let lanes = lane_count::<S>();
-    // A transposition turns 64 / lanes words of every lane. The rest go one by one.
-    let transposed = if lanes >= 4 { 16 } else { 0 };
-    kernel!(simd, {
-        for start in (0..transposed).step_by(64 / lanes) {
-            let mut rows = [S::U64::zeroed(); 8];
-            for (i, row) in rows.iter_mut().enumerate() {
-                for (j, part) in cast_slice_mut(slice::from_mut(row)).iter_mut().enumerate() {
-                    *part = states[start + i + 8 * j];
-                }
-            }
-            for (i, column) in S::transpose(rows).iter().enumerate() {
-                let words =
-                    &mut outputs[i % lanes][block].as_chunks_mut().0[start + i / lanes * 8..];
-                for (bytes, word) in words[..8].iter_mut().zip(column.lanes()) {
-                    *bytes = word.to_le_bytes();
-                }
-            }
-        }
-        for (lane, ahead) in outputs[..lanes].iter_mut().enumerate() {
-            let words = ahead[block].as_chunks_mut().0[transposed..].iter_mut();
-            for (bytes, word) in words.zip(&states[transposed..]) {
-                *bytes = word.lanes()[lane].to_le_bytes();
-            }
-        }
-    })
 }
 
 /// Absorbs and pads each input in its lane. The lanes end together, so shorter inputs start later,
