@@ -36,8 +36,11 @@ fn certificate(public_key: &[u8]) -> Vec<u8> {
     sequence(&[&sequence(&[before_key, public_key].concat()), &b"\x30\0\x03\x01\0"[..]].concat())
 }
 
-/// For each scheme, valid files in binary, each with its PEM label.
-static FILES: LazyLock<[Vec<(&str, Vec<u8>)>; 7]> = LazyLock::new(|| {
+/// A valid file in binary, after its PEM label.
+type Sample = (&'static str, Vec<u8>);
+
+/// The samples of each scheme.
+static FILES: LazyLock<[Vec<Sample>; 7]> = LazyLock::new(|| {
     SPECIMENS.each_ref().map(|specimen| {
         let (key, encoding) = (&specimen.key, Encoding::Der);
         let public = keyfile::encode_verifying_key(key.verifying_key(), encoding).unwrap();

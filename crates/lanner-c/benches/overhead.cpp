@@ -205,6 +205,7 @@ void run(double seconds) {
 
 } // namespace
 
+// NOLINTNEXTLINE(misc-const-correctness): the standard fixes this signature.
 int main(int argc, char **argv) {
     const double seconds = argc > 1 ? std::stod(argv[1]) : 1;
     const char *backend = lanner_backend();

@@ -10,7 +10,7 @@ namespace fs = std::filesystem;
 TEST(key_files, every_scheme_comes_back_from_pem_and_der) {
     for (lanner_scheme id = 1; id <= LANNER_SCHEME_COUNT; ++id) {
         const auto key = lanner::signer::from_seed(lanner::scheme{id}, seed);
-        for (const std::uint32_t flags : {0, LANNER_FILE_DER}) {
+        for (const auto flags : std::array<std::uint32_t, 2>{0, LANNER_FILE_DER}) {
             const buffer file = key.encode("", flags | LANNER_FILE_UNENCRYPTED);
             EXPECT_EQ(file.front(), flags == 0 ? '-' : 0x30);
             const auto read = lanner::signer::decode(file);
