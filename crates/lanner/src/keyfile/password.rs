@@ -2,9 +2,8 @@
 
 use alloc::vec::Vec;
 
-use pkcs8::EncryptedPrivateKeyInfoRef;
 use pkcs8::der::Decode;
-use pkcs8::der::asn1::{AnyRef, OctetStringRef};
+use pkcs8::der::asn1::AnyRef;
 use pkcs8::pkcs5::{self, pbes2};
 use zeroize::Zeroizing;
 
@@ -25,7 +24,8 @@ pub const MAX_PBKDF2_ITERATIONS: u32 = 10_000_000;
 /// OpenSSL, and so oqs-provider, refuses a key that needs over 32 MiB.
 #[cfg(feature = "std")]
 pub fn seal(secret: &[u8], password: &[u8]) -> Result<Vec<u8>> {
-    use pkcs8::der::Encode;
+    use pkcs8::EncryptedPrivateKeyInfoRef;
+    use pkcs8::der::{Encode, asn1::OctetStringRef};
 
     if password.is_empty() {
         return Err(Error::EmptyPassword);

@@ -47,7 +47,7 @@ fn block_of<'a>(input: &Input<'a>, index: usize, spare: &'a mut RateBlock) -> &'
     spare
 }
 
-/// Each lane's output, enough for a hashed point. It is public.
+/// Each lane's output, enough for a hashed point.
 pub(crate) type Outputs = [[RateBlock; MAX_AHEAD]; MAX_LANES];
 
 /// Hashes up to [`lane_count`] inputs, and gives each one's index and output to `consume`, with

@@ -1,6 +1,6 @@
 //! Signing several messages at once. Each signature is the one that signing alone would give.
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::vec::Vec;
 
 use super::{Draws, PrivateKey, Sampler};
 use crate::{
@@ -24,7 +24,8 @@ const GROUP_FRAMES: usize = 40 * 1024;
 /// The memory for signing [`Group::LEN`] messages under a key of Falcon or SOLMAE.
 pub(crate) struct Group<'a> {
     key: &'a PrivateKey,
-    hashes: Box<Outputs>,
+    /// One set, wiped with the rest: a batch that fails releases none of its salts.
+    hashes: SecretBuffer<Outputs>,
     workspaces: SecretBuffer<Block>,
     /// Falcon's room for walking the tree abreast, and its candidates.
     room: SecretBuffer<Block>,
@@ -41,7 +42,7 @@ impl<'a> Group<'a> {
         let walkers = if matches!(key.sampler, Sampler::Falcon(_)) { Self::LEN } else { 0 };
         Self {
             key,
-            hashes: bytemuck::zeroed_box(),
+            hashes: SecretBuffer::zeroed(1),
             workspaces: SecretBuffer::zeroed(Self::LEN * Workspace::blocks(degree)),
             room: SecretBuffer::zeroed(walkers * degree / 8),
             candidates: SecretBuffer::zeroed(2 * walkers),
@@ -73,7 +74,7 @@ impl<'a> Group<'a> {
                     simd,
                     inputs,
                     degree,
-                    &mut self.hashes,
+                    &mut self.hashes[0],
                     &mut [(); Self::LEN],
                     &mut |lane, hash, ()| {
                         let point = hash_to_point(simd, hash, works[start + lane].point);
