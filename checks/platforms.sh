@@ -24,7 +24,7 @@ check_lint() {
   cargo fmt --manifest-path ../fuzz/Cargo.toml --check
   native clippy --all-features -- -D warnings
   native clippy --manifest-path ../fuzz/Cargo.toml -- -D warnings
-  cross clippy $aarch64 --package lanner --features std -- -D warnings
+  cross clippy $aarch64 --package lanner --package lanner-checks --features std -- -D warnings
   cross clippy wasm32-unknown-unknown --package lanner -- -D warnings
   cross clippy $thumb "${firmware[@]}" --features alloc -- -D warnings
 }
