@@ -62,5 +62,6 @@ foreach(name IN ITEMS static shared lanner)
   set_target_properties(lanner_${name} PROPERTIES EXPORT_NAME ${name})
   target_include_directories(
     lanner_${name} INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
-  target_compile_features(lanner_${name} INTERFACE cxx_std_20)
+  # CMake fails on a C++ feature in a directory that has only C, if another directory has C++.
+  target_compile_features(lanner_${name} INTERFACE "$<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>")
 endforeach()
