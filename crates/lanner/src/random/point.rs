@@ -9,6 +9,9 @@ use crate::{
 /// Values of room that a buffer needs past the degree, for vector stores that overrun.
 pub(crate) const SLACK: usize = 64;
 
+/// Eight blocks are a whole number of vectors, but more stack than a microcontroller can spare.
+const BLOCKS_AT_ONCE: usize = if cfg!(microcontroller) { 1 } else { 8 };
+
 /// The start of the hash's output, which stands for the whole point.
 pub(crate) type Fingerprint = [u8; 56];
 
@@ -36,10 +39,9 @@ pub(crate) fn hash_to_point_beside<S: Simd>(
     if let (Some(fingerprint), true) = (fingerprint, filled >= degree) {
         return fingerprint;
     }
-    // Eight blocks are a whole number of vectors.
-    let mut buffer = [[0; RATE]; 8];
+    let mut buffer = [[0; RATE]; BLOCKS_AT_ONCE];
     while filled < degree {
-        let blocks = &mut buffer[..(degree - filled).div_ceil(RATE / 2).min(8)];
+        let blocks = &mut buffer[..(degree - filled).div_ceil(RATE / 2).min(BLOCKS_AT_ONCE)];
         output.squeeze(simd, blocks, sideline);
         fingerprint = fingerprint.or_else(|| blocks.first().map(fingerprint_of));
         filled = append(simd, blocks.as_flattened(), point, filled);
