@@ -157,7 +157,7 @@ impl Sign {
     fn sign_stream(
         &self,
         mut signer: Signer,
-        message: impl Read,
+        message: impl Read + Send,
         console: &Console,
     ) -> Result<Vec<u8>> {
         input::stream(message, &mut signer, console)?;

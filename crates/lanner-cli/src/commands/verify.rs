@@ -71,7 +71,7 @@ impl Verify {
     fn verify_stream(
         &self,
         key: &VerifyingKey,
-        message: impl Read,
+        message: impl Read + Send,
         signature: &[u8],
         console: &Console,
     ) -> Result<()> {
