@@ -1,7 +1,7 @@
 """Times Falcon-512 from Python, beside the same calls in Rust and two other Python packages.
 
 The contestants take turns in short rounds, so that they meet the same machine. Each figure is the
-best round's, except for key generation, whose time varies by design: there it is the mean.
+median round's, except for key generation, whose time varies by design: there it is the mean.
 Times are the thread's CPU time. Two threads are timed by the clock, and need two idle cores.
 """
 
@@ -157,7 +157,7 @@ def measure(contestants: dict[str, Contestant], name: str, rounds: int) -> dict[
         for contestant, operations in contestants.items():
             if name in operations:
                 samples[contestant].append(1e6 * operations[name](COUNTS[name]) / COUNTS[name])
-    summary = statistics.fmean if name == "keygen" else min
+    summary = statistics.fmean if name == "keygen" else statistics.median
     return {contestant: summary(values) for contestant, values in samples.items()}
 
 

@@ -100,6 +100,12 @@ fn batches(rounds: usize) {
     let key = SigningKey::generate(Scheme::Falcon512).unwrap();
     let equal = Corpus::new(Scheme::Falcon512, 1024, 4096, |_| 32);
     let mixed = Corpus::new(Scheme::Falcon512, 1024, 4096, |i| i * 769 % 2049);
+    let singles = [
+        equal.verify(1024, false, true),
+        mixed.verify(1024, false, true),
+        ours::sign_prepared(&key, 1024, 32),
+    ];
+    row("single calls", &race(singles, rounds), median);
     for size in [1, 2, 3, 7, 100, 100_000, 1_000_000] {
         let calls = (1024 / size).max(1);
         let cases = [

@@ -24,6 +24,12 @@ pub extern "C" fn baseline_new(scheme: usize) -> Box<Baseline> {
     Box::new(Baseline(key, signature))
 }
 
+/// Its signature, which all sides verify: another might need one more block of the hash.
+#[unsafe(no_mangle)]
+pub extern "C" fn baseline_signature(baseline: &Baseline) -> *const u8 {
+    baseline.1.as_ptr()
+}
+
 /// Frees a baseline.
 #[unsafe(no_mangle)]
 pub extern "C" fn baseline_free(_: Box<Baseline>) {}
@@ -45,7 +51,8 @@ pub extern "C" fn baseline_time(baseline: &Baseline, row: usize, repeats: usize)
         1 => time(repeats, |_| load()?.sign_as(Padded, MESSAGE)),
         2 => time(repeats, |_| lanner::verify(scheme, public.as_bytes(), MESSAGE, signature)),
         3 => time(repeats, |_| load()),
-        4 => time(repeats, |_| VerifyingKey::from_bytes(scheme, public.as_bytes())),
+        // A handle is on the heap, and here the allocation is much of the cost.
+        4 => time(repeats, |_| VerifyingKey::from_bytes(scheme, public.as_bytes()).map(Box::new)),
         5 => time(repeats, |_| key.sign_as(Padded, MESSAGE)),
         6 => time(repeats, |_| public.verify(MESSAGE, signature)),
         7 => time(repeats, |_| key.signer()?.chain(MESSAGE).finish_as(Padded)),

@@ -14,6 +14,7 @@
 
 struct baseline;
 extern "C" baseline *baseline_new(std::size_t scheme);
+extern "C" const std::uint8_t *baseline_signature(const baseline *);
 extern "C" double baseline_time(const baseline *, std::size_t row, std::size_t repeats);
 extern "C" void baseline_free(baseline *);
 
@@ -89,7 +90,8 @@ void run(double seconds) {
     Scheme::keygen_from_seed(seed, pk, sk);
     const typename Scheme::signer signer(sk);
     const typename Scheme::verifier verifier(pk);
-    signer.sign(m, sig);
+    const std::unique_ptr<baseline, void (*)(baseline *)> rust(baseline_new(id), baseline_free);
+    std::copy_n(baseline_signature(rust.get()), sig.size(), sig.begin());
 
     std::vector<std::uint8_t> out(batch * sig.size());
     std::array<std::size_t, batch> lens{};
@@ -197,7 +199,6 @@ void run(double seconds) {
     };
 
     std::printf("\n%-20s %10s %7s %7s\n", lanner_scheme_name(id), "Rust, us", "C", "C++");
-    const std::unique_ptr<baseline, void (*)(baseline *)> rust(baseline_new(id), baseline_free);
     for (std::size_t index = 0; index < rows.size(); ++index) {
         measure(rust.get(), index, rows[index], seconds);
     }
