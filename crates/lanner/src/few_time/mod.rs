@@ -12,7 +12,7 @@ pub(crate) use certificate::{load_stored_key, stored_key};
 pub(crate) use mask::Mask;
 pub(crate) use token::Token;
 
-use crate::Scheme;
+use crate::{Scheme, random::wide_gaussian::WideGaussian};
 
 /// The constants of an online scheme's signer.
 #[derive(Clone, Copy)]
@@ -21,20 +21,20 @@ pub(crate) struct Profile {
     pub nearest_plane: bool,
     /// The greatest length of a preimage.
     pub cap: f64,
-    /// The deviation of a mask's coefficients.
-    pub mask_sigma: f64,
+    /// The distribution of a mask's coefficients.
+    pub mask: WideGaussian,
 }
 
 impl Profile {
     pub const fn of(scheme: Scheme) -> Self {
         match scheme {
             Scheme::OnlineFalcon512Roundoff => {
-                Self { nearest_plane: false, cap: 6495.62, mask_sigma: 215.0 }
+                Self { nearest_plane: false, cap: 6495.62, mask: const { WideGaussian::new(215) } }
             }
             Scheme::OnlineFalcon1024 => {
-                Self { nearest_plane: true, cap: 1850.0, mask_sigma: 164.0 }
+                Self { nearest_plane: true, cap: 1850.0, mask: const { WideGaussian::new(164) } }
             }
-            _ => Self { nearest_plane: true, cap: 1350.0, mask_sigma: 161.0 },
+            _ => Self { nearest_plane: true, cap: 1350.0, mask: const { WideGaussian::new(161) } },
         }
     }
 }

@@ -124,7 +124,7 @@ pub fn masks(scheme: Scheme, seed: &[u8], count: usize) -> Result<Masks, Error> 
         });
         mask.image().iter().chain(mask.second_half()).map(|&value| centred(value)).collect()
     })?;
-    Ok(Masks { deviation: Profile::of(scheme).mask_sigma, coefficients })
+    Ok(Masks { deviation: Profile::of(scheme).mask.deviation.into(), coefficients })
 }
 
 /// The widths that a scheme's integer sampler takes: a range for Falcon, and eta alone for SOLMAE.

@@ -77,7 +77,7 @@ impl Specimen {
         let (trapdoor, deviation) = match &pen {
             Pen::LongTerm => (&private.trapdoor, sigma),
             Pen::Stored(key) => (&key.trapdoor, sigma),
-            Pen::Token(token) => (&token.trapdoor, Profile::of(scheme).mask_sigma),
+            Pen::Token(token) => (&token.trapdoor, Profile::of(scheme).mask.deviation.into()),
         };
         let lattice = Lattice::new(engine, Rules::of_message(scheme), trapdoor);
         Ok(Self { key, lattice, deviation, source, pen })

@@ -13,6 +13,8 @@ pub(crate) mod lanes;
 pub(crate) mod normal;
 pub(crate) mod point;
 pub(crate) mod shake;
+#[cfg(feature = "alloc")]
+pub(crate) mod wide_gaussian;
 
 #[cfg(all(test, feature = "std"))]
 mod tests;

@@ -12,7 +12,7 @@ use lanner::{
 use sha2::{Digest, Sha256};
 
 /// [`digest`], in hexadecimal. It changes only with the samplers' version; keys never change.
-pub const FROZEN: &str = "163143db4bc361a8083ca8fced3dd4d439d3d3ea0eb7ebe051e69d9e66753368";
+pub const FROZEN: &str = "10e9830722b5eb2815b5a6b8165e44cca1970f21a17eed5880127f279c7fba5a";
 
 const KEYS_PER_SCHEME: u8 = 8;
 

@@ -76,7 +76,8 @@ fn masked_signatures_have_the_published_lengths_and_deviations() {
         assert_figure("bytes", lengths[0], bytes[0], 70.0 * error);
         assert_figure("their deviation", lengths[1], bytes[1], 50.0 * error);
 
-        let Profile { cap, mask_sigma, .. } = Profile::of(scheme);
+        let Profile { cap, mask, .. } = Profile::of(scheme);
+        let mask_sigma = mask.deviation.into();
         let ours = bits_lost_per_use(mean * mean + deviation * deviation, cap, mask_sigma);
         assert_figure("bits lost a use", ours, loss, 0.015);
     }
