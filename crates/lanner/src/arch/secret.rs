@@ -164,7 +164,8 @@ impl<T> Wiped<T> {
 #[cfg(feature = "alloc")]
 impl<T> Drop for Wiped<T> {
     fn drop(&mut self) {
-        // SAFETY: `new` initialised the value, and nothing reads it after this.
+        // SAFETY: `new` initialised the value, and nothing reads it after this. The pointer covers
+        // one `T`, and a `MaybeUninit` may hold any bytes.
         unsafe {
             self.0.assume_init_drop();
             self.0.as_mut_ptr().write_bytes(0, 1);
