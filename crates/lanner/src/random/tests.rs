@@ -161,7 +161,7 @@ fn wide_gaussians<S: Simd>(
                 for (group, lane) in (0..56).map(|i| (i / 8, i % 8)) {
                     let word = |row: usize| u128::from(batch[row].0[lane]);
                     let field = |row| word(row) >> (9 * group) & 511;
-                    let index = field(15) << 72 | field(14) << 63 | word(2 * group) % (1 << 63);
+                    let index = field(15) << 72 | field(14) << 63 | (word(2 * group) % (1 << 63));
                     let index = index % (1 << proposal.bits());
                     let k = proposal.table().iter().filter(|&&entry| entry > index).count() as f64;
                     let offset = if word(2 * group) >> 63 == 1 { k + 1.0 } else { -k };
