@@ -48,7 +48,7 @@ impl Signer {
     pub(crate) fn fresh(key: Arc<Wiped<PrivateKey>>, randomness: Randomness) -> Result<Self> {
         let engine = Engine::active()?;
         let salt = dispatch!(engine, |simd| key.salt(simd, &randomness));
-        Ok(Self::new(engine, key.scheme, salt, Job::Fresh(key, randomness)))
+        Ok(Self::new(engine, *key.scheme, salt, Job::Fresh(key, randomness)))
     }
 
     /// Call this once the stack is scrubbed: a signer's padding is copied from it and never wiped.

@@ -110,12 +110,12 @@ impl SigningKey {
     /// never wiped. Out of line, so that its 4 KiB are not in the frame above the workspace.
     #[inline(never)]
     fn from_parts((private, public): (Arc<Wiped<PrivateKey>>, Vec<u8>)) -> Result<Self> {
-        Ok(Self { public: Arc::new(VerifyingKey::from_bytes(private.scheme, &public)?), private })
+        Ok(Self { public: Arc::new(VerifyingKey::from_bytes(*private.scheme, &public)?), private })
     }
 
     /// The key's scheme.
     pub fn scheme(&self) -> Scheme {
-        self.private.scheme
+        *self.private.scheme
     }
 
     /// The uses of each token, for an online scheme; otherwise 1.

@@ -150,6 +150,9 @@ impl<T: Zeroable> DerefMut for SecretBuffer<T> {
 
 /// A value on the heap whose own bytes are wiped after it is dropped. One that was built amid
 /// secrets needs this, because its padding is copied from the stack.
+///
+/// Give such a value no field narrower than a word. The compiler may load that field with the
+/// padding beside it, and spill both to a frame that is never scrubbed.
 #[cfg(feature = "alloc")]
 pub(crate) struct Wiped<T>(core::mem::MaybeUninit<T>);
 

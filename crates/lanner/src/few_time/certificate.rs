@@ -34,9 +34,9 @@ pub(super) fn issue<S: Simd, T>(
     let prefix = &issuer.encoded[..ONLINE_PREFIX_LEN];
     let (key, mut head) = PrivateKey::search(
         simd,
-        issuer.scheme,
+        *issuer.scheme,
         || issuer.hedge.ahead(simd, purpose, randomness),
-        |key, work| Some((load(key, work).ok()?, certified(issuer.scheme, prefix, work.point))),
+        |key, work| Some((load(key, work).ok()?, certified(*issuer.scheme, prefix, work.point))),
     )?;
     let salt = issuer.salt(simd, randomness);
     let hash = &mut Shake256::of(simd, &[&salt, CERTIFICATE_CONTEXT, &head]).finish();
@@ -61,7 +61,7 @@ pub(crate) fn stored_key<S: Simd>(
     randomness: &Salt,
 ) -> Result<PrivateKey> {
     let (mut key, head) = issue(simd, issuer, b"stored ", randomness, |key, work| {
-        load_few_time(simd, issuer.scheme, key, work)
+        load_few_time(simd, *issuer.scheme, key, work)
     })?;
     key.head = head;
     Ok(key)

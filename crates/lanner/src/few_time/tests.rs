@@ -24,9 +24,9 @@ fn attempt<S: Simd>(
 ) -> (Vec<i16>, Vec<Retry>) {
     let length = (token.masked_preimage(simd, mask, work) as f64).sqrt();
     let half: Vec<_> = work.half.iter().zip(mask.second_half()).map(|(x, u)| x - u).collect();
-    let rules = Rules::of_message(token.scheme);
+    let rules = Rules::of_message(*token.scheme);
     let mut reasons = reasons_to_retry(simd, rules, token.trapdoor.h(), work.point, &half);
-    reasons.extend((length > Profile::of(token.scheme).cap).then_some(Retry::Cap));
+    reasons.extend((length > Profile::of(*token.scheme).cap).then_some(Retry::Cap));
     (half, reasons)
 }
 

@@ -16,7 +16,7 @@ use crate::{
 
 /// A certified few-time key without Falcon's tree. Each use needs a [`Mask`] of its own.
 pub(crate) struct Token {
-    pub scheme: Scheme,
+    pub scheme: &'static Scheme,
     pub trapdoor: Trapdoor,
     head: Vec<u8>,
 }
@@ -37,20 +37,20 @@ impl Token {
         salt: &Salt,
         work: &mut Workspace,
     ) -> Result<Vec<u8>> {
-        let (rules, h) = (Rules::of_message(self.scheme), self.trapdoor.h());
+        let (rules, h) = (Rules::of_message(*self.scheme), self.trapdoor.h());
         let mut is_spent = false;
         Envelope { rules, h, head: &self.head, salt, form: Form::Padded }.fill(
             simd,
             work,
             &mut |work| {
                 if core::mem::replace(&mut is_spent, true) {
-                    mask.redraw(simd, self.scheme, h, work);
+                    mask.redraw(simd, *self.scheme, h, work);
                 }
                 let squared_length = self.masked_preimage(simd, mask, work);
                 for (value, &u) in work.half.iter_mut().zip(mask.second_half()) {
                     *value = value.wrapping_sub(u);
                 }
-                let cap = S::Real::splat(Profile::of(self.scheme).cap);
+                let cap = S::Real::splat(Profile::of(*self.scheme).cap);
                 declassify(
                     squared_length <= (cap * cap).floor().round_to_integer().lanes()[0],
                     "the scheme's own retry; the mask is then spent",
@@ -62,14 +62,14 @@ impl Token {
     /// Writes to `work.half` the second half of a short preimage of the point plus the mask's
     /// image, and gives that preimage's squared length.
     pub fn masked_preimage<S: Simd>(&self, simd: S, mask: &Mask, work: &mut Workspace) -> u64 {
-        let rules = Rules::of_message(self.scheme);
+        let rules = Rules::of_message(*self.scheme);
         // The caller scrubs the stack, and this with it.
         let Aligned(target) = &mut Aligned([0; MAX_DEGREE]);
         let target = &mut target[..rules.degree()];
         target.copy_from_slice(mask.image());
         add_modulo_q(simd, target, work.point);
         let work = &mut Workspace { spectra: work.spectra, point: target, half: work.half };
-        let nearest_plane = Profile::of(self.scheme).nearest_plane;
+        let nearest_plane = Profile::of(*self.scheme).nearest_plane;
         self.trapdoor.preimage(simd, work, nearest_plane, &mut |_, t, room| round(simd, t, room));
         let copy = Workspace::spare_coefficients(work.spectra);
         copy.copy_from_slice(work.half);

@@ -96,7 +96,7 @@ impl Specimen {
         Ok(self.attempt(dice, &mut |work| {
             dispatch!(self.lattice.engine, |simd| match &self.pen {
                 Pen::Token(token) => {
-                    let mask = Mask::new(simd, token.scheme, token.trapdoor.h(), &seed, work);
+                    let mask = Mask::new(simd, *token.scheme, token.trapdoor.h(), &seed, work);
                     token.masked_preimage(simd, &mask, work);
                     let sent = combine(work.half, mask.second_half(), |x, u| x - u);
                     work.half.copy_from_slice(&sent);
@@ -140,7 +140,7 @@ impl Specimen {
                 return Workspace::with(token.scheme.degree(), |work| {
                     dispatch!(self.lattice.engine, |simd| {
                         let mut mask =
-                            Mask::new(simd, token.scheme, token.trapdoor.h(), &seed, work);
+                            Mask::new(simd, *token.scheme, token.trapdoor.h(), &seed, work);
                         self.lattice.hash(&[&salt, message], work);
                         let signature = token.sign_point(simd, &mut mask, &salt, work)?;
                         Ok((signature, Some(self.lattice.mask_halves(&mask))))

@@ -23,7 +23,8 @@ pub(crate) enum Sampler {
 }
 
 pub(crate) struct PrivateKey {
-    pub scheme: Scheme,
+    /// A reference, which fills a word: see [`Wiped`](crate::arch::Wiped).
+    pub scheme: &'static Scheme,
     /// The rules of what this key signs.
     pub rules: &'static Rules,
     /// The raw key, with an online scheme's prefix.
@@ -55,6 +56,7 @@ impl PrivateKey {
         };
         let encoded = SecretBuffer::joined(&[prefix, key]);
         let hedge = Hedge::new(simd, scheme, &encoded);
+        let scheme = &const { &Scheme::ALL }[scheme as usize];
         Ok(Self { scheme, rules, encoded, head: Vec::new(), hedge, trapdoor, sampler })
     }
 

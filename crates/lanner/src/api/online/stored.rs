@@ -69,7 +69,7 @@ impl StoredToken {
 
     /// The token's scheme.
     pub fn scheme(&self) -> Scheme {
-        self.key.scheme
+        *self.key.scheme
     }
 
     /// Starts a signature.
