@@ -187,12 +187,6 @@ impl Simd for Avx512 {
             I16(_mm512_permutexvar_epi16(cast(indices), vector.0))
         }
 
-        fn compress(vector: I16, keep: I16, out: &mut [i16; 32]) -> usize {
-            let keep = _mm512_movepi16_mask(keep.0);
-            *out = cast(_mm512_mask_compress_epi16(vector.0, keep, vector.0));
-            keep.count_ones() as usize
-        }
-
         fn mul_low_halves(a: U64, b: U64) -> U64 { U64(_mm512_mul_epi32(a.0, b.0)) }
 
         fn widen(integers: &[i16; 8]) -> F64 {
@@ -207,6 +201,12 @@ impl Simd for Avx512 {
     // MemorySanitizer reports any secret operand of these instructions, so it gets the definitions.
     #[cfg(not(memory_sanitizer))]
     intrinsic! {
+        fn compress(vector: I16, keep: I16, out: &mut [i16; 32]) -> usize {
+            let keep = _mm512_movepi16_mask(keep.0);
+            *out = cast(_mm512_mask_compress_epi16(vector.0, keep, vector.0));
+            keep.count_ones() as usize
+        }
+
         fn square_pairs(vector: I16) -> U32 { U32(_mm512_madd_epi16(vector.0, vector.0)) }
 
         fn first_below(a: avx2::F64, b: avx2::F64, values: avx2::F64) -> (usize, f64) {
