@@ -156,6 +156,8 @@ def measure(contestants: dict[str, Contestant], name: str, rounds: int) -> dict[
     for _ in range(rounds):
         for contestant, operations in contestants.items():
             if name in operations:
+                # Python's contestants share a process, and each evicts the last one's caches.
+                operations[name](COUNTS[name])
                 samples[contestant].append(1e6 * operations[name](COUNTS[name]) / COUNTS[name])
     summary = statistics.fmean if name == "keygen" else statistics.median
     return {contestant: summary(values) for contestant, values in samples.items()}

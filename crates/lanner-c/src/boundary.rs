@@ -140,10 +140,11 @@ impl<T: Send + Sync> Slot<*mut T> {
         unsafe { Self::new(place, ptr::null_mut()) }
     }
 
-    /// Hands `value` to the caller, who gives it back to [`free`].
+    /// Hands `value` to the caller, who gives it back to [`free`]. Box a large value before any
+    /// `?`, each of which copies it.
     #[inline]
-    pub fn give(self, value: T) -> Result {
-        self.set(Box::into_raw(Box::new(value)));
+    pub fn give(self, value: impl Into<Box<T>>) -> Result {
+        self.set(Box::into_raw(value.into()));
         Ok(())
     }
 }

@@ -48,7 +48,7 @@ impl SignStream {
 }
 
 /// A verification in progress, in constant memory. It serves one call at a time.
-pub struct VerifyStream(Stream<lanner::Verifier>);
+pub struct VerifyStream(Stream<Box<lanner::Verifier>>);
 
 /// Starts a signature.
 #[unsafe(no_mangle)]
@@ -122,7 +122,7 @@ pub unsafe extern "C" fn lanner_verify_stream_new(
         let (stream, Verifier(key), signature) = unsafe {
             (Slot::for_handle(stream)?, handle(verifier)?, input(signature, signature_len)?)
         };
-        stream.give(VerifyStream(Stream::new(key.scheme(), key.verifier(signature)?)))
+        stream.give(VerifyStream(Stream::new(key.scheme(), key.verifier(signature).map(Box::new)?)))
     })
 }
 
@@ -137,7 +137,7 @@ pub unsafe extern "C" fn lanner_verify_stream_update(
     guard(|| {
         // SAFETY: the contract.
         let (stream, piece) = unsafe { (handle(stream)?, input(piece, piece_len)) };
-        stream.0.update(piece, lanner::Verifier::update)
+        stream.0.update(piece, |verifier, piece| verifier.update(piece))
     })
 }
 

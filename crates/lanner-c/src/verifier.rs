@@ -26,7 +26,8 @@ pub unsafe extern "C" fn lanner_verifier_from_bytes(
         // SAFETY: the contract.
         let (verifier, key) =
             unsafe { (Slot::for_handle(verifier)?, input(public_key, public_key_len)?) };
-        verifier.give(Verifier(VerifyingKey::from_bytes(scheme_of(scheme)?, key)?))
+        let key = VerifyingKey::from_bytes(scheme_of(scheme)?, key);
+        verifier.give(key.map(|key| Box::new(Verifier(key)))?)
     })
 }
 

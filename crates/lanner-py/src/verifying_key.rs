@@ -43,7 +43,8 @@ impl VerifyingKey {
         raw: &Bound<'_, PyAny>,
         scheme: &str,
     ) -> Result<Self> {
-        Ok(lanner::VerifyingKey::from_bytes(scheme.parse()?, &buffer::bytes(raw, "raw")?)?.into())
+        let (scheme, raw) = (scheme.parse()?, buffer::bytes(raw, "raw")?);
+        Ok(lanner::VerifyingKey::from_bytes(scheme, &raw).map(Self::from)?)
     }
 
     /// Reads a key file: a public key or certificate in PEM or DER, or a raw key of `scheme`.
