@@ -78,9 +78,13 @@ fn main() -> ExitCode {
         ("N-sampler", test(count, |input| lab::normals(Solmae512, &input.secret_seed, 1).unwrap())),
         ("UnifCrown", test(count, |input| lab::crown(Solmae512, &input.secret_seed, 1).unwrap())),
     ];
+    // A share of the work, since the noise grows with each back end's time.
     let planted = test(count, |input| {
+        let start = Instant::now();
         let samples = integers(Falcon512, input, input.width);
-        (input.centre < 1.0).then(|| samples.clone())
+        let stretched = start.elapsed().mul_f64(if input.centre < 1.0 { 1.02 } else { 1.0 });
+        while start.elapsed() < stretched {}
+        samples
     });
 
     print!("timing on {}: |t| is", lanner::backend().unwrap());
