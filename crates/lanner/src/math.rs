@@ -102,6 +102,31 @@ pub(crate) fn logarithm<R: Real>(x: R) -> R {
     e * R::splat(LN_2) + t * polynomial(t, &LN_1P)
 }
 
+/// 2^(x + correction), within a relative 2^-51. Here x has either sign and a magnitude below 1000,
+/// and the correction, which adds the bits that x lacks, is below 2^-16.
+#[inline(always)]
+pub(crate) fn exp2<R: Real>(x: R, correction: R) -> R {
+    /// Chebyshev interpolation of (2^t - 1)/t on [-1/2, 1/2].
+    const EXP2_M1: [[f64; 4]; 3] = [
+        [LN_2, 0.24022650695910072, 0.055504108664821625, 0.00961812910762848],
+        [
+            0.001333355814640647,
+            0.00015403530393370734,
+            1.5252733841556773e-05,
+            1.3215486808705563e-06,
+        ],
+        [
+            1.0178057087733941e-07,
+            7.0548973041554995e-09,
+            4.4558179083360645e-10,
+            2.5729324177362305e-11,
+        ],
+    ];
+    let t = (x - x.round()) + correction;
+    let power = R::splat(1.0) + t * polynomial(t, &EXP2_M1);
+    R::from_bits(power.to_bits() + (x.round_to_integer() << 52))
+}
+
 /// (bits + offset) / 2^64 with a single rounding, for an offset of 0 or 1/2.
 #[inline(always)]
 pub(crate) fn unit_fraction<R: Real>(bits: R::Bits, offset: f64) -> R {

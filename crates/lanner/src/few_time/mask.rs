@@ -8,7 +8,7 @@ use crate::{
     arch::{SecretBuffer, Simd, kernel},
     ntru::Workspace,
     random::{
-        chacha::{ChaCha, Seed},
+        chacha::{ChaCha, Rows, Seed},
         wide_gaussian::SLACK,
     },
     ring::{Residues, modular::canonical},
@@ -47,7 +47,7 @@ impl Mask {
         let ring = Rules::of_key(scheme).ring;
         let values: &mut [i16] = cast_slice_mut(&mut self.values);
         let drawn = &mut cast_slice_mut(work.spectra)[..values.len() + SLACK];
-        Profile::of(scheme).mask.fill(simd, &mut self.source, drawn);
+        Profile::of(scheme).mask.fill(simd, &mut Rows::new(&mut self.source), drawn);
         values.copy_from_slice(&drawn[..values.len()]);
         let (u2, u1) = values.split_at_mut(ring.degree());
         work.half.copy_from_slice(u2);

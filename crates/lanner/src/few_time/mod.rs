@@ -22,19 +22,19 @@ pub(crate) struct Profile {
     /// The greatest length of a preimage.
     pub cap: f64,
     /// The distribution of a mask's coefficients.
-    pub mask: WideGaussian,
+    pub mask: &'static WideGaussian,
 }
 
 impl Profile {
     pub const fn of(scheme: Scheme) -> Self {
         match scheme {
             Scheme::OnlineFalcon512Roundoff => {
-                Self { nearest_plane: false, cap: 6495.62, mask: const { WideGaussian::new(215) } }
+                Self { nearest_plane: false, cap: 6495.62, mask: &const { WideGaussian::new(215) } }
             }
             Scheme::OnlineFalcon1024 => {
-                Self { nearest_plane: true, cap: 1850.0, mask: const { WideGaussian::new(164) } }
+                Self { nearest_plane: true, cap: 1850.0, mask: &const { WideGaussian::new(164) } }
             }
-            _ => Self { nearest_plane: true, cap: 1350.0, mask: const { WideGaussian::new(161) } },
+            _ => Self { nearest_plane: true, cap: 1350.0, mask: &const { WideGaussian::new(161) } },
         }
     }
 }

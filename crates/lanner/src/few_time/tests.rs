@@ -5,7 +5,7 @@ use std::vec::Vec;
 use super::{Mask, Profile, Token};
 use crate::{
     Scheme, SigningKey,
-    arch::{Simd, on_every_backend},
+    arch::{Engine, Simd, dispatch, on_every_backend},
     forms,
     ntru::Workspace,
     testing::{Retry, model, reasons_to_retry},
@@ -30,20 +30,41 @@ fn attempt<S: Simd>(
     (half, reasons)
 }
 
-/// Finds a mask that fails for these reasons alone, and signs with it.
-fn check<S: Simd>(simd: S, key: &SigningKey, reasons: &[Retry], work: &mut Workspace) {
-    let (scheme, degree) = (key.scheme(), key.scheme().degree());
-    let token = Token::new(simd, &key.private, &[0; 40]).unwrap();
-    work.point[..degree].copy_from_slice(&model::hash_to_point(&[&SALT, MESSAGE].concat(), degree));
+/// The token and the mask of this index, and the message's point in `work`.
+fn draw<S: Simd>(
+    simd: S,
+    scheme: Scheme,
+    reasons: &[Retry],
+    index: u32,
+    work: &mut Workspace,
+) -> (SigningKey, Token, Mask) {
+    // A key counts the tokens that it has made, so only a new one repeats a token.
+    let key = SigningKey::from_seed(scheme, &[0; 32]).unwrap();
+    let seed = |length| model::resized(&index.to_le_bytes(), length);
+    let token = Token::new(simd, &key.private, &seed(40).try_into().unwrap()).unwrap();
     // Too long a norm is too rare to search for, but a mask made for another key has one.
     let owner = if reasons == [Retry::Norm] { &key.private.trapdoor } else { &token.trapdoor };
-    let found = (0..50_000u32).find_map(|index| {
-        let seed = model::resized(&index.to_le_bytes(), 32).try_into().unwrap();
-        let mask = Mask::new(simd, scheme, owner.h(), &seed, work);
-        let (half, found) = attempt(simd, &token, &mask, work);
-        (found == reasons).then_some((mask, half))
-    });
-    let (mut mask, first_half) = found.expect("no mask fails");
+    let mask = Mask::new(simd, scheme, owner.h(), &seed(32).try_into().unwrap(), work);
+    let degree = scheme.degree();
+    work.point[..degree].copy_from_slice(&model::hash_to_point(&[&SALT, MESSAGE].concat(), degree));
+    (key, token, mask)
+}
+
+/// The first index whose mask fails for these reasons alone. The token changes too, because the
+/// chance of passing the cap depends much on it.
+fn find<S: Simd>(simd: S, scheme: Scheme, reasons: &[Retry], work: &mut Workspace) -> u32 {
+    let fails = |&index: &u32| {
+        let (_, token, mask) = draw(simd, scheme, reasons, index, work);
+        attempt(simd, &token, &mask, work).1 == reasons
+    };
+    (0..50_000).find(fails).expect("no mask fails")
+}
+
+/// Signs with the mask of this index.
+fn check<S: Simd>(simd: S, scheme: Scheme, reasons: &[Retry], index: u32, work: &mut Workspace) {
+    let (key, token, mut mask) = draw(simd, scheme, reasons, index, work);
+    let (first_half, found) = attempt(simd, &token, &mask, work);
+    assert_eq!(found, reasons);
 
     let first_mask = mask.second_half().to_vec();
     let signature = token.sign_point(simd, &mut mask, &SALT, work).unwrap();
@@ -64,9 +85,10 @@ fn a_failed_attempt_never_leaves_and_its_mask_is_replaced() {
         (Scheme::OnlineFalcon512Roundoff, &[Retry::Norm]),
         (Scheme::OnlineFalcon512Roundoff, &[Retry::Cap]),
     ] {
-        let key = SigningKey::from_seed(scheme, &[0; 32]).unwrap();
-        on_every_backend!(|simd| Workspace::with(scheme.degree(), |work| check(
-            simd, &key, reasons, work
-        )));
+        Workspace::with(scheme.degree(), |work| {
+            let engine = Engine::active().unwrap();
+            let index = dispatch!(engine, |simd| find(simd, scheme, reasons, work));
+            on_every_backend!(|simd| check(simd, scheme, reasons, index, work));
+        });
     }
 }

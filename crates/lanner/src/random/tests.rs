@@ -11,7 +11,6 @@ use super::{
     lanes::{Input, hash_each, lane_count},
     point::{SLACK, hash_to_point},
     shake::{RATE, Shake256, Squeezer},
-    wide_gaussian::{self, WideGaussian},
 };
 use crate::{
     arch::{Simd, Vector, on_every_backend},
@@ -136,59 +135,6 @@ fn chacha_in_batches_and_in_rows() {
                     assert_eq!(row.0, expected);
                     assert_eq!(rows.next(simd).lanes(), expected);
                 }
-            }
-        });
-    }
-}
-
-/// The wide Gaussian by its definition, one candidate at a time, each from bits of its own.
-fn wide_gaussians<S: Simd>(
-    simd: S,
-    sampler: WideGaussian,
-    stream: &mut ChaCha,
-    count: usize,
-) -> Vec<i16> {
-    let (proposal, sigma) = (sampler.proposal, f64::from(sampler.deviation));
-    let mut next_pair = || {
-        let mut pair = <[Batch; 2]>::zeroed();
-        stream.next_pair(simd, &mut pair);
-        pair
-    };
-    let mut values = Vec::new();
-    loop {
-        for choices in next_pair().as_flattened().chunks(2) {
-            for (batch, choices) in next_pair().iter().zip(choices) {
-                for (group, lane) in (0..56).map(|i| (i / 8, i % 8)) {
-                    let word = |row: usize| u128::from(batch[row].0[lane]);
-                    let field = |row| word(row) >> (9 * group) & 511;
-                    let index = field(15) << 72 | field(14) << 63 | (word(2 * group) % (1 << 63));
-                    let index = index % (1 << proposal.bits());
-                    let k = proposal.table().iter().filter(|&&entry| entry > index).count() as f64;
-                    let offset = if word(2 * group) >> 63 == 1 { k + 1.0 } else { -k };
-                    let z = 128.0 * offset - f64::from(choices.0[lane].to_le_bytes()[group] % 128);
-                    let chance = (k * k / proposal.spread() - 0.5 * (z / sigma).powi(2)).exp();
-                    if (word(2 * group + 1) as f64) < chance * 2f64.powi(64) {
-                        values.push(z as i16);
-                    }
-                }
-            }
-            if values.len() >= count {
-                return values[..count].to_vec();
-            }
-        }
-    }
-}
-
-/// Statistics would miss bits that are used twice, a batch or more apart.
-#[test]
-fn wide_gaussians_use_each_bit_once() {
-    for sampler in [161, 215].map(WideGaussian::new) {
-        on_every_backend!(|simd| {
-            let [ours, models] = &mut [(); 2].map(|()| ChaCha::new(&[3; 32], 0));
-            for count in [2048, 1024, 2048] {
-                let mut values = vec![0; count + wide_gaussian::SLACK];
-                sampler.fill(simd, ours, &mut values);
-                assert_eq!(values[..count], wide_gaussians(simd, sampler, models, count));
             }
         });
     }

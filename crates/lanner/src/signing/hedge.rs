@@ -18,7 +18,7 @@ use crate::{
 
 /// Names the samplers. Any change to what a seed makes them output needs a new version here, so
 /// that two releases never answer one salt and message differently.
-const SAMPLER_VERSION: &[u8] = b"lanner-signer-v1";
+const SAMPLER_VERSION: &[u8] = b"lanner-signer-v2";
 
 /// Names the way from a seed to a key, which must never change.
 const KEY_DERIVATION: &[u8] = b"lanner-keygen-v1";

@@ -12,7 +12,7 @@ use lanner::{
 use sha2::{Digest, Sha256};
 
 /// [`digest`], in hexadecimal. It changes only with the samplers' version; keys never change.
-pub const FROZEN: &str = "10e9830722b5eb2815b5a6b8165e44cca1970f21a17eed5880127f279c7fba5a";
+pub const FROZEN: &str = "f3d8f72a91c2d379a94095498426ca8549ee9a68427b99f968e26d6904fba309";
 
 const KEYS_PER_SCHEME: u8 = 8;
 

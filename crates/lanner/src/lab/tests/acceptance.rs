@@ -6,14 +6,12 @@ use bytemuck::Zeroable;
 
 use crate::{
     Family, Scheme,
-    arch::{Engine, Simd, dispatch},
-    few_time::Profile,
+    arch::{Engine, Simd},
     lab::{samplers::integers_from, widths},
     math::tests::{Fixed, words},
     random::{
         chacha::{Batch, Entropy},
         half_gaussian::{LOW_63, Proposal},
-        wide_gaussian::{SLACK, STRIDE, WideGaussian},
     },
 };
 
@@ -152,76 +150,6 @@ fn acceptance_is_precise_at_many_centres() {
 #[test]
 fn a_width_that_is_wrong_in_its_fiftieth_bit_is_caught() {
     assert!(!is_precise(errors(Scheme::Falcon512, 24, 1.0 + 2f64.powi(-49))));
-}
-
-/// Gives `choices` for a mask's first pair of batches, and `candidates` from then on.
-struct Scripted {
-    choices: Batch,
-    candidates: Batch,
-    given: usize,
-}
-
-impl Entropy for Scripted {
-    fn next_batch<S: Simd>(&mut self, _: S, batch: &mut Batch) {
-        *batch = if self.given < 2 { self.choices } else { self.candidates };
-        self.given += 1;
-    }
-}
-
-/// As [`errors`], for the masks: every `step`th integer that `sampler` can give, against the
-/// Gaussian of `deviation`.
-fn mask_errors(sampler: WideGaussian, deviation: u16, step: usize) -> [f64; 2] {
-    let (engine, table) = (Engine::active().unwrap(), sampler.proposal.table());
-    let base =
-        Fixed::from(if sampler.proposal == Proposal::Falcon { 18205.0 } else { 13380.0 }) / 1e4;
-    let (stride, mut worst, mut sum, mut weights) = (STRIDE as i64, 0f64, 0.0, 0.0);
-    let end = stride * (table.len() as i64 + 1);
-    for z in (1 - end..=end).step_by(step) {
-        let (upward, y) = (z > 0, (-z).rem_euclid(stride));
-        let k = (((z + y) / stride).abs() - i64::from(upward)) as usize;
-        let accepts = |u: u128| {
-            let mut choices = Batch::zeroed();
-            choices[0].0[0] = y as u64;
-            let mut candidates = sure_batch(sampler.proposal, !upward);
-            let index = table.get(k).copied().unwrap_or(0);
-            Draw { index, upward, u: u as u64 }.write(&mut candidates, 0);
-            let (source, mut out) =
-                (&mut Scripted { choices, candidates, given: 0 }, [0; 1 + SLACK]);
-            dispatch!(engine, |simd| sampler.fill(simd, source, &mut out));
-            i64::from(out[0]) == z
-        };
-        let proposed = Fixed::from(0.5 * (k * k) as f64) / base.clone().square();
-        let wanted = (Fixed::from(z as f64) / f64::from(deviation)).square() * 0.5;
-        // Not capped at 1: a proposal that is too narrow must fail.
-        let exact = (proposed.clone() - wanted).exp();
-        let (error, weight) =
-            (relative_error(&exact, count_words(accepts)), (-proposed.to_f64()).exp());
-        (worst, sum, weights) = (worst.max(error), sum + weight * error, weights + weight);
-    }
-    [worst, sum / weights].map(f64::log2)
-}
-
-fn check_mask_precision(step: usize) {
-    for scheme in Scheme::ALL.into_iter().filter(|scheme| scheme.family() == Family::Online) {
-        let sampler = Profile::of(scheme).mask;
-        let [worst, mean] = mask_errors(sampler, sampler.deviation, step);
-        println!("{scheme}: masks 2^{worst:.1} at worst, 2^{mean:.1} on average");
-        assert!(is_precise([worst, mean]));
-    }
-}
-
-#[test]
-fn masks_accept_each_integer_with_its_own_chance() {
-    check_mask_precision(7);
-    let too_narrow = WideGaussian { deviation: 172, proposal: Proposal::Smoothing512 };
-    assert!(!is_precise(mask_errors(too_narrow, 172, 7)));
-    assert!(!is_precise(mask_errors(WideGaussian::new(162), 161, 7)));
-}
-
-#[test]
-#[ignore = "a longer form of the test above"]
-fn masks_accept_every_integer_with_its_own_chance() {
-    check_mask_precision(1);
 }
 
 /// No histogram reaches the ends of the tables, or sees one of an index's low bits.

@@ -25,6 +25,7 @@ enum Function {
     Reciprocal,
     SquareRoot,
     Logarithm,
+    Exp2,
     Fraction,
     Phase,
     Normals,
@@ -41,6 +42,7 @@ fn evaluate_on<S: Simd>(simd: S, function: Function, inputs: &[[u64; 3]]) -> Vec
                 Function::Reciprocal => Complex::real(reciprocal(x)),
                 Function::SquareRoot => Complex::real(square_root(x)),
                 Function::Logarithm => Complex::real(logarithm(x)),
+                Function::Exp2 => Complex::real(exp2(x, S::F64::from_bits(words[1]))),
                 Function::Fraction => {
                     Complex { re: unit_fraction(words[0], 0.0), im: unit_fraction(words[0], 0.5) }
                 }
@@ -125,6 +127,24 @@ fn check_logarithm(count: usize) {
     assert!(worst < 2f64.powi(-51));
 }
 
+fn check_exp2(count: usize) {
+    let (mut next, ln_2) = (words(7), Fixed::from(2.0).ln());
+    let mut within = |limit: f64| next() as i64 as f64 * 2f64.powi(-63) * limit;
+    let edges = [-999.5, -0.5, 0.5, 1.0, 999.5].into_iter().flat_map(|x| around(x, 20));
+    let random: Vec<_> = (0..count).map(|i| within([1.0, 1000.0][i % 2]).to_bits()).collect();
+    let inputs: Vec<_> =
+        edges.chain(random).map(|x| [x, within(2f64.powi(-16)).to_bits(), 0]).collect();
+    let mut worst = 0f64;
+    for (input, [value, _]) in inputs.iter().zip(evaluate(Function::Exp2, &inputs)) {
+        let [x, correction, _] = input.map(f64::from_bits);
+        // Fixed point cannot hold the whole range, so both sides are scaled into [1, 2].
+        let exact = ((Fixed::from(x) - x.floor() + correction) * &ln_2).exp();
+        worst = worst.max(exact.distance(value * 2f64.powi(-x.floor() as i32)) / exact.to_f64());
+    }
+    println!("exp2: 2^{:.1}", worst.log2());
+    assert!(worst < 2f64.powi(-51));
+}
+
 /// The point of the unit circle that a word stands for.
 fn exact_phase(word: u64, pi: &Fixed) -> [Fixed; 2] {
     let share = Fixed::fraction((2 * (word & MANTISSA) + 1).into(), 53) - 0.5;
@@ -187,6 +207,11 @@ fn the_logarithm_is_as_precise_as_stated() {
 }
 
 #[test]
+fn exp2_is_as_precise_as_stated() {
+    check_exp2(12_000);
+}
+
+#[test]
 fn phases_are_as_precise_as_stated() {
     check_phases(12_000);
 }
@@ -200,6 +225,7 @@ fn normals_are_as_precise_as_falcons_sampler_must_be() {
 #[ignore = "takes minutes"]
 fn the_stated_precision_holds_at_many_arguments() {
     check_logarithm(500_000);
+    check_exp2(500_000);
     check_phases(500_000);
     check_normals(250_000);
 }

@@ -1,0 +1,152 @@
+//! Discrete Gaussians of a wide deviation, centred on zero, by rejection under a staircase.
+//!
+//! Each step of the staircase covers a run of magnitudes m, at the height of the curve
+//! exp(-m^2 / 2 sigma^2) where that run starts. The steps' areas lie end to end in [0, 2^20), and a
+//! uniform number there, with 64 bits of fraction, lands in one of them. More bits pick an m of that
+//! step, and z = m or -m - 1. How far into the step's area the number landed is still uniform, so it
+//! also decides the trial: z is accepted when that depth is below
+//!
+//! ```text
+//! scale * width * exp(-z^2 / 2 sigma^2)
+//! ```
+//!
+//! The width cancels the chance of picking m. So the areas need not be exact, only large enough.
+
+use core::f64::consts::LOG2_E;
+
+use bytemuck::cast;
+
+use super::chacha::Rows;
+use crate::{
+    arch::{Bits, Integer, Real, Simd, Vector, Wide, declassify_trials, kernel, unrolled},
+    math::{exp2, unit_fraction},
+};
+
+/// The magnitudes under each step, from zero outwards: powers of two from 64 to 2048.
+const WIDTHS: [u32; 10] = [64, 64, 64, 64, 64, 64, 64, 128, 256, 2048];
+
+/// A trial's 32-bit *choice* holds, from the top: the side, the whole part of its uniform number,
+/// and the bits that pick a magnitude.
+const WHOLE_BITS: usize = 20;
+const PICK_BITS: usize = 11;
+
+/// Values of room that a buffer needs past those wanted, for a vector store that overruns.
+pub(crate) const SLACK: usize = 32;
+
+/// The sampler for one deviation sigma.
+#[derive(Clone, Copy)]
+pub(crate) struct WideGaussian {
+    #[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab reports it"))]
+    pub deviation: u16,
+    /// The height of the first step.
+    scale: u32,
+    /// Where each step's area starts, in the place of a choice's whole part. The bits below hold
+    /// its first magnitude plus its width over 64.
+    steps: [u32; WIDTHS.len()],
+    /// -log2(e) / 2 sigma^2, as a part whose product with any z^2 is exact, and the rest.
+    exponent: [f64; 2],
+}
+
+impl WideGaussian {
+    /// For constants: it panics unless the staircase suits the deviation.
+    pub const fn new(deviation: u16) -> Self {
+        /// log2(e), less its binary64 value.
+        const LOG2_E_REST: f64 = 2.0355273740931033e-17;
+        // The stairs reach 12 deviations, and the least weight under them is a normal number.
+        assert!(128 <= deviation && deviation <= 240);
+        let spread = 2.0 * deviation as f64 * deviation as f64;
+        let short = f64::from_bits((LOG2_E / spread).to_bits() >> 24 << 24);
+        let exponent = [-short, (short * spread - LOG2_E - LOG2_E_REST) / spread];
+
+        let (mut areas, mut total, mut start, mut i) = ([0.0; WIDTHS.len()], 0.0, 0, 0);
+        while i < WIDTHS.len() {
+            areas[i] = WIDTHS[i] as f64 / exp_series((start * start) as f64 / spread);
+            (total, start, i) = (total + areas[i], start + WIDTHS[i], i + 1);
+        }
+        // Each area is rounded up, which adds at most one.
+        let scale = (((1 << WHOLE_BITS) - WIDTHS.len()) as f64 / total) as u32;
+        let (mut steps, mut floor, mut start, mut i) = ([0; WIDTHS.len()], 0, 0, 0);
+        while i < WIDTHS.len() {
+            steps[i] = floor << PICK_BITS | start | (WIDTHS[i] / 64);
+            floor += (scale as f64 * areas[i]) as u32 + 1;
+            (start, i) = (start + WIDTHS[i], i + 1);
+        }
+        Self { deviation, scale, steps, exponent }
+    }
+
+    /// Fills all but the last [`SLACK`] of `out` with independent samples. The caller scrubs the
+    /// stack, and wipes the slack too.
+    pub fn fill<S: Simd>(&self, simd: S, rows: &mut Rows, out: &mut [i16]) {
+        kernel!(simd, {
+            let mut filled = 0;
+            while filled < out.len() - SLACK
+                && let Some(out) = out[filled..].first_chunk_mut()
+            {
+                let mut words = [[S::U64::splat(0); 3]; 2];
+                for word in words.as_flattened_mut() {
+                    *word = rows.next(simd);
+                }
+                let [mut values, mut verdicts] = [[[0; 16]; 2]; 2];
+                unrolled!(i in [0, 1] {
+                    [values[i], verdicts[i]] = self.trials::<S>(words[i]);
+                });
+                // A trial's chance of success is fixed, and a refused candidate is never used.
+                let verdicts = declassify_trials(verdicts);
+                filled += S::compress(cast(values), cast(verdicts), out);
+            }
+        })
+    }
+
+    /// Sixteen integers, and for each a mask of whether it is accepted. The low halves of
+    /// `choices` go with the first row of fractions, and the high halves with the second.
+    #[inline(always)]
+    fn trials<S: Simd>(&self, [choices, fractions @ ..]: [S::U64; 3]) -> [[i16; 16]; 2] {
+        const PICK: u32 = (1 << PICK_BITS) - 1;
+        let choices: S::U32 = cast(choices);
+        let whole = choices & S::U32::splat(u32::MAX >> 1) | S::U32::splat(PICK);
+        let mut step = S::U32::splat(self.steps[0]);
+        for &next in &self.steps[1..] {
+            step = whole.less_than(S::U32::splat(next)).select(step, S::U32::splat(next));
+        }
+        let width = (step & S::U32::splat(63)) << 6;
+        let magnitude = (step & S::U32::splat(PICK - 63)) + (choices & (width - S::U32::splat(1)));
+        let z = magnitude ^ choices.less_than(S::U32::splat(0));
+        let (height, depth) = (width * S::U32::splat(self.scale), (whole - step) >> PICK_BITS);
+
+        let (square, [short, rest]) = (reals::<S>(z * z), self.exponent);
+        let weight = exp2(square * Wide::splat(short), square * Wide::splat(rest));
+        // Where the fraction matters, this difference is exact.
+        let room = reals::<S>(height) * weight - reals::<S>(depth);
+        let verdicts = (unit_fraction::<Wide<S::F64, 2>>(Wide(fractions), 0.5) - room).sign_mask();
+        [narrow::<S>(halves::<S>(z)), narrow::<S>(verdicts)]
+    }
+}
+
+/// The low and the high halves of the words that these lanes were cast from.
+#[inline(always)]
+fn halves<S: Simd>(lanes: S::U32) -> Wide<S::U64, 2> {
+    let words: S::U64 = cast(lanes);
+    Wide([words & S::U64::splat(u32::MAX.into()), words >> 32])
+}
+
+#[inline(always)]
+fn reals<S: Simd>(lanes: S::U32) -> Wide<S::F64, 2> {
+    Wide::from_integer(halves::<S>(lanes))
+}
+
+#[inline(always)]
+fn narrow<S: Simd>(Wide([low, high]): Wide<S::U64, 2>) -> [i16; 16] {
+    cast([S::narrow(low), S::narrow(high)])
+}
+
+/// e^x for a constant from 0 to 25.
+const fn exp_series(x: f64) -> f64 {
+    let (mut sum, mut k) = (1.0, 100);
+    while k > 0 {
+        (sum, k) = (1.0 + sum * x / k as f64, k - 1);
+    }
+    sum
+}
+
+#[cfg(all(test, feature = "std"))]
+mod tests;
