@@ -152,7 +152,8 @@ impl Simd for Avx2 {
     type I16 = Shorts;
     type Register = F64;
     type Real = f64;
-    type Quad = F64;
+    type Serial = F64;
+    type Trials = F64;
     type KeccakWord = Wrapping<u64>;
     type KeccakLanes = U64;
 

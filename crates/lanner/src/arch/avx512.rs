@@ -131,7 +131,8 @@ impl Simd for Avx512 {
     type I16 = I16;
     type Register = F64;
     type Real = f64;
-    type Quad = avx2::F64;
+    type Serial = F64;
+    type Trials = F64;
     type KeccakWord = U64x2;
     type KeccakLanes = U64;
 
@@ -209,11 +210,11 @@ impl Simd for Avx512 {
 
         fn square_pairs(vector: I16) -> U32 { U32(_mm512_madd_epi16(vector.0, vector.0)) }
 
-        fn first_below(a: avx2::F64, b: avx2::F64, values: avx2::F64) -> (usize, f64) {
-            let below = _mm256_cmp_pd_mask::<_CMP_LT_OQ>(cast(a), cast(b));
-            let first = _mm256_mask_compress_pd(cast(values), below, cast(values));
-            let index = (u32::from(below) | 16).trailing_zeros() as usize;
-            (declassify_trials(index), _mm256_cvtsd_f64(first))
+        fn first_below(a: F64, b: F64, values: F64) -> (usize, f64) {
+            let below = _mm512_cmp_pd_mask::<_CMP_LT_OQ>(a.0, b.0);
+            let first = _mm512_mask_compress_pd(values.0, below, values.0);
+            let index = (u32::from(below) | 256).trailing_zeros() as usize;
+            (declassify_trials(index), _mm512_cvtsd_f64(first))
         }
     }
 }

@@ -20,7 +20,8 @@ where
     type I16 = Wide<Wrapping<i16>, 32>;
     type Register = F;
     type Real = R;
-    type Quad = Wide<R, 4>;
+    type Serial = R;
+    type Trials = Wide<R, 4>;
     type KeccakWord = Wrapping<u64>;
     type KeccakLanes = Wrapping<u64>;
 

@@ -21,8 +21,10 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     type Register: Real;
     /// One binary64 value.
     type Real: Real;
-    /// Four binary64 values: the candidates that Falcon's sampler tries at once.
-    type Quad: Real;
+    /// The widest vector that costs no more than one value, for steps that wait on each other.
+    type Serial: Real;
+    /// Four or eight binary64 values: the candidates that a sampler tries at once.
+    type Trials: Real;
     /// The fastest home for the words of one Keccak state. Only its first lane is used.
     type KeccakWord: Bits<Lane = u64>;
     /// The widest single register, for the words of several Keccak states.
@@ -149,13 +151,13 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
         signs.iter().rev().fold(0, |bits, &sign| bits << 1 | sign as u8)
     }
 
-    /// The index of the first lane with `a < b` and that lane of `values`, or index 4 and any
-    /// value. `a` is not negative. Only the index is released: later lanes stay secret.
+    /// The index of the first lane with `a < b` and that lane of `values`, or the number of
+    /// lanes and any value. `a` is not negative. Only the index is released: later lanes stay secret.
     #[inline(always)]
-    fn first_below(a: Self::Quad, b: Self::Quad, values: Self::Quad) -> (usize, Self::Real) {
-        let below: [u64; 4] = bytemuck::cast((a - b).to_bits() >> 63);
-        let missed =
-            below.iter().rev().fold(0u64, |run, below| run.wrapping_add(1) & below.wrapping_sub(1));
+    fn first_below(a: Self::Trials, b: Self::Trials, values: Self::Trials) -> (usize, Self::Real) {
+        let below = (a - b).to_bits() >> 63;
+        let missed = (below.lanes().iter().rev())
+            .fold(0u64, |run, below| run.wrapping_add(1) & below.wrapping_sub(1));
         let index = declassify_trials(missed as usize);
         let mut value = Self::Real::zeroed();
         if let Some(&lane) = values.lanes().get(index) {

@@ -170,7 +170,8 @@ fn check_real<R: Real>() {
 fn real_operations() {
     fn test<S: Simd>(_: S) {
         check_real::<S::F64>();
-        check_real::<S::Quad>();
+        check_real::<S::Serial>();
+        check_real::<S::Trials>();
         check_real::<S::Real>();
     }
     on_every_backend!(|simd| test(simd));
@@ -244,13 +245,16 @@ fn operations_on_masks() {
         }
 
         // Each lane is below its limit, equal to it, above it, or has a negative limit.
-        for case in 0..256 {
-            let (a, values) = ([0.0, 0.25, 3.0, 1e9], [5.0, -6.0, 7.0, -8.0]);
-            let b: [f64; 4] =
+        let lanes = S::Trials::LANES;
+        for case in 0..1 << (2 * lanes) {
+            let a = [0.0, 0.25, 3.0, 1e9, 2.0, 0.0, 7.5, 0.5];
+            let values = [5.0, -6.0, 7.0, -8.0, 0.0, 1.0, -2.0, 3.0];
+            let b: [f64; 8] =
                 from_fn(|i| [a[i] + 1e-6, a[i], a[i] - 1e-6, -2.0][case >> (2 * i) & 3]);
-            let (index, value) = S::first_below(cast(a), cast(b), cast(values));
-            assert_eq!(index, (0..4).position(|i| a[i] < b[i]).unwrap_or(4));
-            assert!(index == 4 || value.lanes() == [values[index]]);
+            let (index, value) =
+                S::first_below(Vector::load(&a), Vector::load(&b), Vector::load(&values));
+            assert_eq!(index, (0..lanes).position(|i| a[i] < b[i]).unwrap_or(lanes));
+            assert!(index == lanes || value.lanes() == [values[index]]);
         }
     }
     on_every_backend!(|simd| test(simd));

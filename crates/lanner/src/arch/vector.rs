@@ -13,6 +13,17 @@ pub(crate) trait Vector: Pod {
 
     fn splat(lane: Self::Lane) -> Self;
 
+    /// The vector whose lane i is `lane(i)`. The compiler finds the shuffle or load for that.
+    #[inline(always)]
+    #[cfg(feature = "alloc")]
+    fn from_fn(lane: impl Fn(usize) -> Self::Lane) -> Self {
+        let mut vector = [Self::zeroed()];
+        for (i, slot) in bytemuck::cast_slice_mut(&mut vector).iter_mut().enumerate() {
+            *slot = lane(i);
+        }
+        vector[0]
+    }
+
     /// The first `LANES` of `lanes`, which need no alignment.
     #[inline(always)]
     fn load(lanes: &[Self::Lane]) -> Self {

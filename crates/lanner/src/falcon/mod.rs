@@ -1,5 +1,6 @@
 //! What is particular to Falcon (specification v1.2): its pairs (f, g), and its tree sampler.
 
+mod descent;
 pub(crate) mod pair;
 pub(crate) mod sampler;
 pub(crate) mod tree;

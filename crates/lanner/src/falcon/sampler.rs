@@ -1,8 +1,13 @@
-//! Fast Fourier sampling: the walk down Falcon's tree, in the reference's order of operations.
+//! Fast Fourier sampling: the walk down Falcon's tree.
+
+use core::slice;
 
 use bytemuck::{cast_mut, cast_slice_mut};
 
-use super::tree::{Tree, Twig};
+use super::{
+    descent::{descend, descend_twig},
+    tree::{Tree, Twig},
+};
 use crate::{
     arch::{Block, Complex, Real, Simd, Wide, kernel},
     ntru::{Half, Workspace},
@@ -12,120 +17,25 @@ use crate::{
     },
     ring::{
         complex::Factor,
-        fft::{Slots, merge, slots_mut, split},
+        fft::{Slots, slots_mut},
         roots,
     },
 };
 
 /// The source of the two Gaussian integers at each leaf.
 pub(crate) trait Leaves<S: Simd> {
-    fn sample(&mut self, simd: S, centre: Complex<S::Real>, width: Width) -> Complex<S::Real>;
+    /// The centre and the result each have one value in all their lanes.
+    fn sample<V: Real>(&mut self, simd: S, centre: Complex<V>, width: Width) -> Complex<V>;
 }
 
 /// The two integers are independent, so each has a stream of its own and neither waits.
 impl<S: Simd, E: Entropy> Leaves<S> for [Candidates<'_, E>; 2] {
     #[inline(always)]
-    fn sample(&mut self, simd: S, centre: Complex<S::Real>, width: Width) -> Complex<S::Real> {
+    fn sample<V: Real>(&mut self, simd: S, centre: Complex<V>, width: Width) -> Complex<V> {
         Complex {
             re: self[0].sample(simd, centre.re, width),
             im: self[1].sample(simd, centre.im, width),
         }
-    }
-}
-
-/// One node: replaces the target `t` with a sample near it. `child` does the same for the half of
-/// the node at a given offset, and gets what is left of `room`.
-#[inline(always)]
-fn descend<R: Real>(
-    simd: impl Simd,
-    t: &mut [Complex<R>],
-    room: &mut [Complex<R>],
-    roots: &[impl Factor<R>],
-    factor: &[impl Factor<R>],
-    mut child: impl FnMut(usize, &mut [Complex<R>], &mut [Complex<R>]),
-) {
-    let half = t.len() / 2;
-    let (t0, t1) = t.split_at_mut(half);
-    let (exact_t1, rest) = room.split_at_mut(half);
-    let (t1, roots, factor) = (&mut t1[..half], &roots[half..][..half], &factor[..half]);
-    macro_rules! step {
-        ($body:block) => {
-            if R::IS_BULKY {
-                simd.run(
-                    #[inline(always)]
-                    || $body,
-                )
-            } else {
-                $body
-            }
-        };
-    }
-    step!({
-        for i in 0..half {
-            let [even, odd] = split(t0[i], t1[i], roots[i]);
-            (t0[i], t1[i], exact_t1[i]) = (even, odd, odd);
-        }
-    });
-    child(half, t1, rest);
-    step!({
-        for i in 0..half {
-            t0[i] = t0[i] + (exact_t1[i] - t1[i]).mul_conjugate(factor[i].get());
-        }
-    });
-    child(0, t0, rest);
-    step!({
-        for i in 0..half {
-            [t0[i], t1[i]] = merge(t0[i], t1[i], roots[i]);
-        }
-    });
-}
-
-/// The three lowest levels, unrolled so that they stay in registers.
-#[inline(always)]
-fn descend_twig<R: Real>(
-    simd: impl Simd,
-    twig: Twig,
-    [re, im]: &mut [[R; 8]; 2],
-    mut leaf: impl FnMut(Complex<R>, Width) -> Complex<R>,
-) {
-    let mut t = [Complex { re: re[0], im: im[0] }; 8];
-    for i in 0..8 {
-        t[i] = Complex { re: re[i], im: im[i] };
-    }
-    let (roots, mut room) = (roots::scalar_table(), t);
-    descend(
-        simd,
-        &mut t,
-        &mut room,
-        roots,
-        twig.factors(0),
-        #[inline(always)]
-        |four, t, room| {
-            descend(
-                simd,
-                t,
-                room,
-                roots,
-                &twig.factors(1)[four / 2..],
-                #[inline(always)]
-                |two, t, room| {
-                    descend(
-                        simd,
-                        t,
-                        room,
-                        roots,
-                        &twig.factors(2)[(four + two) / 2..],
-                        #[inline(always)]
-                        |one, t, _| {
-                            t[0] = leaf(t[0], twig.width(four + two + one));
-                        },
-                    );
-                },
-            );
-        },
-    );
-    for i in 0..8 {
-        (re[i], im[i]) = (t[i].re, t[i].im);
     }
 }
 
@@ -157,7 +67,7 @@ impl Tree {
                     descend_twig(
                         simd,
                         twig,
-                        cast_mut(slots),
+                        cast_slice_mut::<_, S::Serial>(slice::from_mut(slots)),
                         #[inline(always)]
                         |centre, width| leaves.sample(simd, centre, width),
                     );
@@ -199,7 +109,7 @@ impl Tree {
                 descend_twig(
                     simd,
                     twig,
-                    cast_mut(&mut columns),
+                    cast_slice_mut(&mut columns),
                     #[inline(always)]
                     |mut centres, width| {
                         sample_lanes(simd, &mut centres, width, leaves);
@@ -222,13 +132,17 @@ impl Tree {
         sample_twig: &mut dyn FnMut(Twig, &mut Abreast<S, N>),
     ) {
         kernel!(simd, {
-            let factor = self.factor::<S>(offset, t.len());
+            let half = t.len() / 2;
+            let roots = &roots::vector_table::<S>()[half..][..half];
+            let factor = &self.factor::<S>(offset, t.len())[..half];
             descend(
                 simd,
                 t,
                 room,
-                roots::vector_table::<S>(),
-                factor,
+                #[inline(always)]
+                |i| roots[i].get(),
+                #[inline(always)]
+                |i| factor[i].get(),
                 #[inline(always)]
                 |start, t, room| match t {
                     [slots] => sample_twig(self.twig(offset + start), slots),

@@ -5,7 +5,7 @@
 //! of one level lie side by side, each at half its node's offset.
 //!
 //! Nodes of eight slots and their descendants are *twigs*. Above them, vectors run along a node.
-//! Twigs are built eight at a time, one in each lane, and are sampled one slot at a time.
+//! Twigs are built eight at a time, one in each lane, and are sampled in registers.
 
 use bytemuck::{cast, cast_slice_mut};
 
@@ -54,7 +54,7 @@ impl Widths {
 const WIDTHS_512: Widths = Widths::new(0.006033669668157724, 1.2778336969128337);
 const WIDTHS_1024: Widths = Widths::new(0.005938645309533116, 1.298280334344292);
 
-/// Rows of eight numbers in a twig: three of factors (three levels of four complex values), then
+/// Rows of eight numbers in a twig: three levels of factors (four real parts, four imaginary), then
 /// for its eight leaves 2 sigma^2, ln ccs and 1/sigma.
 const TWIG_ROWS: usize = 6;
 
@@ -68,11 +68,12 @@ pub(crate) struct Tree {
 #[derive(Clone, Copy)]
 pub(super) struct Twig<'a>(&'a [Aligned<[f64; 8]>; TWIG_ROWS]);
 
-impl<'a> Twig<'a> {
-    /// The conjugates of the four factors at a depth from 0 to 2.
+impl Twig<'_> {
+    /// The conjugate of one of the four factors of the nodes with `half` slots in each half.
     #[inline(always)]
-    pub fn factors(self, depth: usize) -> &'a [[f64; 2]] {
-        self.0[depth].0.as_chunks().0
+    pub fn factor(self, half: usize, index: usize) -> [f64; 2] {
+        let Aligned(row) = &self.0[2 - half.ilog2() as usize];
+        [row[index], row[4 + index]]
     }
 
     #[inline(always)]
@@ -157,8 +158,12 @@ fn grow_twigs<S: Simd>(
 ) -> S::U64 {
     transpose::<S>(nodes);
     let mut rows = [[S::F64::splat(0.0); 8]; TWIG_ROWS];
-    for (depth, factors) in rows[..3].iter_mut().enumerate() {
-        grow(nodes, 8 >> depth, roots::scalar_table(), cast_slice_mut(factors));
+    for (depth, row) in rows[..3].iter_mut().enumerate() {
+        let mut factors = [nodes[0]; 4];
+        grow(nodes, 8 >> depth, roots::scalar_table(), &mut factors);
+        for (i, factor) in factors.iter().enumerate() {
+            (row[i], row[4 + i]) = (factor.re, factor.im);
+        }
     }
     let mut out_of_range = S::U64::splat(0);
     for (leaf, node) in nodes.iter().enumerate() {

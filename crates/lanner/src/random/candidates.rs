@@ -103,18 +103,19 @@ impl<'a, E: Entropy> Candidates<'a, E> {
         [integer, distance * distance, limit]
     }
 
-    /// One Gaussian integer: the first accepted candidate, found four at a time.
+    /// One Gaussian integer: the first accepted candidate, found several at a time. The centre and
+    /// the result each have one value in all their lanes.
     #[inline(always)]
-    pub fn sample<S: Simd>(&mut self, simd: S, centre: S::Real, width: Width) -> S::Real {
-        let centre = S::Quad::splat(centre.lanes()[0]);
+    pub fn sample<S: Simd, V: Real>(&mut self, simd: S, centre: V, width: Width) -> V {
+        let centre = S::Trials::from_fn(|lane| centre.lanes()[lane % V::LANES]);
         loop {
             let [integers, distances, limits] = self.peek(simd, centre, width);
             let (index, integer) = S::first_below(distances, limits, integers);
-            if index < 4 {
+            if index < S::Trials::LANES {
                 self.cursor += index as u32 + 1;
-                return integer;
+                return V::splat(integer.lanes()[0]);
             }
-            self.cursor += 4;
+            self.cursor += S::Trials::LANES as u32;
         }
     }
 

@@ -105,7 +105,8 @@ impl<P: Processor> Simd for Quarters<P> {
     type I16 = Shorts;
     type Register = F64;
     type Real = f64;
-    type Quad = Wide<F64, 2>;
+    type Serial = F64;
+    type Trials = Wide<F64, 2>;
     type KeccakWord = P::KeccakWord;
     type KeccakLanes = U64;
 

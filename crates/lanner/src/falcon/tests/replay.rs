@@ -10,7 +10,7 @@ use bytemuck::Zeroable;
 use super::reference::{Generator, Trial};
 use crate::{
     Form,
-    arch::{Complex, Simd, Vector},
+    arch::{Complex, Real, Simd, Vector},
     falcon::{Tree, sampler::Leaves},
     ntru::Workspace,
     random::{
@@ -48,8 +48,13 @@ fn attempt<S: Simd>(simd: S, key: &PrivateKey, leaves: &mut impl Leaves<S>, work
 struct By<'a, S: Simd>(&'a mut dyn FnMut(Complex<S::Real>, Width) -> Complex<S::Real>);
 
 impl<S: Simd> Leaves<S> for By<'_, S> {
-    fn sample(&mut self, _: S, centre: Complex<S::Real>, width: Width) -> Complex<S::Real> {
-        self.0(centre, width)
+    fn sample<V: Real>(&mut self, _: S, centre: Complex<V>, width: Width) -> Complex<V> {
+        let [re, im] = [centre.re, centre.im].map(|part| {
+            assert!(part.lanes().iter().all(|&lane| lane == part.lanes()[0]));
+            S::Real::splat(part.lanes()[0])
+        });
+        let Complex { re, im } = self.0(Complex { re, im }, width);
+        Complex { re: V::splat(re.lanes()[0]), im: V::splat(im.lanes()[0]) }
     }
 }
 

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Scheme,
-    arch::{Aligned, Block, Complex, Simd, Vector, dispatch},
+    arch::{Aligned, Block, Complex, Real, Simd, dispatch},
     falcon::sampler::Leaves,
     lab::{
         self, Source,
@@ -177,7 +177,7 @@ struct FaultyLeaves<'a> {
 }
 
 impl<S: Simd> Leaves<S> for FaultyLeaves<'_> {
-    fn sample(&mut self, simd: S, centre: Complex<S::Real>, width: Width) -> Complex<S::Real> {
+    fn sample<V: Real>(&mut self, simd: S, centre: Complex<V>, width: Width) -> Complex<V> {
         self.visited += 1;
         let (spread, shift) = match self.bug {
             // With this one the total variance stays about right.
@@ -187,7 +187,7 @@ impl<S: Simd> Leaves<S> for FaultyLeaves<'_> {
             Bug::CentresOffByAFiftieth => (width.spread, 0.02),
             _ => (width.spread, 0.0),
         };
-        let centre = centre + Complex::real(<S::Real as Vector>::splat(shift));
+        let centre = centre + Complex::real(V::splat(shift));
         self.streams.sample(simd, centre, Width { spread, ..width })
     }
 }
