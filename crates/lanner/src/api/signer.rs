@@ -116,9 +116,9 @@ impl Signer {
         hash: &mut Squeezer,
         form: Form,
     ) -> Result<Vec<u8>> {
-        match &mut self.job {
-            Job::Fresh(key, randomness) => key.sign(simd, randomness, &self.salt, hash, form),
-            Job::Ahead(ahead, _) => Workspace::with(self.scheme.degree(), |work| {
+        Workspace::with(self.scheme.degree(), |work| match &mut self.job {
+            Job::Fresh(key, randomness) => key.sign(simd, randomness, &self.salt, hash, form, work),
+            Job::Ahead(ahead, _) => {
                 hash_to_point(simd, hash, work.point);
                 match &mut ***ahead {
                     Ahead::Presignature(key, draws) => {
@@ -126,8 +126,8 @@ impl Signer {
                     }
                     Ahead::Token(token, mask) => token.sign_point(simd, mask, &self.salt, work),
                 }
-            }),
-        }
+            }
+        })
     }
 }
 

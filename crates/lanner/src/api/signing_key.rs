@@ -71,9 +71,11 @@ impl SigningKey {
     fn derive(spec: KeySpec, seed: &[u8; 32]) -> Result<Self> {
         let prefix = &[spec.scheme.profile(), spec.uses][..spec.scheme.key_prefix_len()];
         Self::from_parts(dispatch!(Engine::for_signing()?, |simd| {
-            let seed = || hedge::key_seed(simd, spec, seed);
-            PrivateKey::search(simd, spec.scheme, seed, |key, work| {
-                Self::load(simd, spec.scheme, prefix, key, work).ok()
+            Workspace::for_search(spec.scheme.degree(), |work| {
+                let seed = &hedge::key_seed(simd, spec, seed);
+                PrivateKey::search(simd, spec.scheme, seed, work, |key, work| {
+                    Self::load(simd, spec.scheme, prefix, key, work).ok()
+                })
             })
         })?)
     }

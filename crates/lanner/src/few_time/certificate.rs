@@ -23,24 +23,23 @@ fn certified(scheme: Scheme, prefix: &[u8], h: &[i16]) -> Vec<u8> {
 }
 
 /// Makes a few-time key in the form that `load` gives, and the head of its signatures: the prefix,
-/// its public key and the certificate. `load` leaves h in the workspace.
+/// its public key and the certificate. `work` comes from [`Workspace::for_search`], and `load`
+/// leaves h in it.
 pub(super) fn issue<S: Simd, T>(
     simd: S,
     issuer: &PrivateKey,
     purpose: &[u8; 7],
     randomness: &Salt,
+    work: &mut Workspace,
     load: impl Fn(&[u8], &mut Workspace) -> Result<T, KeyFault>,
 ) -> Result<(T, Vec<u8>)> {
-    let prefix = &issuer.encoded[..ONLINE_PREFIX_LEN];
-    let (key, mut head) = PrivateKey::search(
-        simd,
-        *issuer.scheme,
-        || issuer.hedge.ahead(simd, purpose, randomness),
-        |key, work| Some((load(key, work).ok()?, certified(*issuer.scheme, prefix, work.point))),
-    )?;
-    let salt = issuer.salt(simd, randomness);
+    let (scheme, prefix) = (*issuer.scheme, &issuer.encoded[..ONLINE_PREFIX_LEN]);
+    let (salt, seed) = issuer.hedge.salt_and_seed_ahead(simd, purpose, randomness);
+    let (key, mut head) = PrivateKey::search(simd, scheme, &seed, work, |key, work| {
+        Some((load(key, work).ok()?, certified(scheme, prefix, work.point)))
+    })?;
     let hash = &mut Shake256::of(simd, &[&salt, CERTIFICATE_CONTEXT, &head]).finish();
-    head.extend(issuer.sign(simd, randomness, &salt, hash, Form::Padded)?);
+    head.extend(issuer.sign(simd, randomness, &salt, hash, Form::Padded, work)?);
     Ok((key, head))
 }
 
@@ -60,11 +59,11 @@ pub(crate) fn stored_key<S: Simd>(
     issuer: &PrivateKey,
     randomness: &Salt,
 ) -> Result<PrivateKey> {
-    let (mut key, head) = issue(simd, issuer, b"stored ", randomness, |key, work| {
-        load_few_time(simd, *issuer.scheme, key, work)
-    })?;
-    key.head = head;
-    Ok(key)
+    let load = |key: &[u8], work: &mut Workspace| load_few_time(simd, *issuer.scheme, key, work);
+    Workspace::for_search(issuer.scheme.degree(), |work| {
+        let (key, head) = issue(simd, issuer, b"stored ", randomness, work, load)?;
+        Ok(PrivateKey { head, ..key })
+    })
 }
 
 /// Loads the head and private key of a [`stored_key`], one after the other.

@@ -41,7 +41,7 @@ fn draw<S: Simd>(
     // A key counts the tokens that it has made, so only a new one repeats a token.
     let key = SigningKey::from_seed(scheme, &[0; 32]).unwrap();
     let seed = |length| model::resized(&index.to_le_bytes(), length);
-    let token = Token::new(simd, &key.private, &seed(40).try_into().unwrap()).unwrap();
+    let token = Token::new(simd, &key.private, &seed(40).try_into().unwrap(), work).unwrap();
     // Too long a norm is too rare to search for, but a mask made for another key has one.
     let owner = if reasons == [Retry::Norm] { &key.private.trapdoor } else { &token.trapdoor };
     let mask = Mask::new(simd, scheme, owner.h(), &seed(32).try_into().unwrap(), work);

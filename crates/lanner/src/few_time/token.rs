@@ -22,10 +22,16 @@ pub(crate) struct Token {
 }
 
 impl Token {
-    pub fn new<S: Simd>(simd: S, issuer: &PrivateKey, randomness: &Salt) -> Result<Self> {
+    /// `work` comes from [`Workspace::for_search`].
+    pub fn new<S: Simd>(
+        simd: S,
+        issuer: &PrivateKey,
+        randomness: &Salt,
+        work: &mut Workspace,
+    ) -> Result<Self> {
         let load =
             |key: &[u8], work: &mut Workspace| Trapdoor::load(simd, issuer.rules.ring, key, work);
-        let (trapdoor, head) = issue(simd, issuer, b"token  ", randomness, load)?;
+        let (trapdoor, head) = issue(simd, issuer, b"token  ", randomness, work, load)?;
         Ok(Self { scheme: issuer.scheme, trapdoor, head })
     }
 

@@ -68,7 +68,9 @@ impl Specimen {
             (Family::Falcon | Family::Solmae, _) => Pen::LongTerm,
             (_, Source::Signed) =>
                 Pen::Stored(Arc::new(Wiped::new(stored_key(simd, private, randomness)?))),
-            _ => Pen::Token(Token::new(simd, private, randomness)?),
+            _ => Pen::Token(Workspace::for_search(scheme.degree(), |work| {
+                Token::new(simd, private, randomness, work)
+            })?),
         });
         let sigma = match scheme.family() {
             Family::Solmae => Parameters::of(scheme.degree()).variance.sqrt(),

@@ -5,7 +5,7 @@ use bytemuck::cast_slice_mut;
 use super::{Workspace, solver::solve, trapdoor::invertible};
 use crate::{
     Error, Result,
-    arch::{Block, SecretBuffer, Simd},
+    arch::{Block, Simd},
     encoding::keys::encode_private,
     random::chacha::{ChaCha, Rows, Seed},
     ring::Ring,
@@ -19,21 +19,21 @@ pub(crate) type DrawPair<S> = fn(S, &mut Rows, f_g: &mut [i16], room: &mut [Bloc
 const MAX_PAIRS: usize = 1 << 14;
 
 /// Writes to `key`, in Falcon's layout, the first private key from this seed that `accept` takes.
+/// Out of line, so that its frame is free again for what follows.
+#[inline(never)]
 pub(crate) fn search<S: Simd, T>(
     simd: S,
     ring: &Ring,
     seed: &Seed,
     draw_pair: DrawPair<S>,
     key: &mut [u8],
+    work: &mut Workspace,
     mut accept: impl FnMut(&[u8], &mut Workspace) -> Option<T>,
 ) -> Result<T> {
     let degree = ring.degree();
-    // On the heap, which leaves the stack to the solver.
-    let mut memory = SecretBuffer::zeroed(Workspace::blocks(degree));
     let mut source = ChaCha::new(seed, 0);
     let mut rows = Rows::new(&mut source);
     for _ in 0..MAX_PAIRS {
-        let mut work = Workspace::over(&mut memory, degree);
         let (room, pair) = work.spectra.split_at_mut(3 * degree / 16);
         let f_g = &mut cast_slice_mut(pair)[..2 * degree];
         if draw_pair(simd, &mut rows, f_g, room)
@@ -41,7 +41,7 @@ pub(crate) fn search<S: Simd, T>(
             && solve(simd, &f_g[..degree], &f_g[degree..], work.half)
         {
             encode_private(f_g, work.half, key);
-            if let Some(accepted) = accept(key, &mut work) {
+            if let Some(accepted) = accept(key, work) {
                 return Ok(accepted);
             }
         }

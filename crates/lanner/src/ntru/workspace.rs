@@ -1,14 +1,15 @@
-//! Temporary memory for work on secrets. It lives on the stack and is wiped after use.
+//! Temporary memory for work on secrets. It is wiped after use.
 
 use bytemuck::cast_slice_mut;
 
 use crate::{
-    arch::{Block, Secret, scrub_stack_after},
+    arch::{Block, Secret, SecretBuffer, scrub_stack_after},
     random::point::SLACK,
 };
 
 /// Stack below a workspace that the work may touch, and that is scrubbed.
 const DEEPEST_FRAMES: usize = 14 * 1024;
+const SEARCH_FRAMES: usize = 36 * 1024;
 
 pub(crate) struct Workspace<'a> {
     /// Room for four FFTs.
@@ -47,6 +48,13 @@ impl<'a> Workspace<'a> {
             512 => sized::<{ Workspace::blocks(512) }, _>(degree, work),
             _ => sized::<{ Workspace::blocks(1024) }, _>(degree, work),
         }
+    }
+
+    /// [`Self::with`], for work that searches for a key. This workspace is on the heap, which leaves
+    /// the stack to the solver.
+    pub fn for_search<T>(degree: usize, work: impl FnOnce(&mut Workspace) -> T) -> T {
+        let mut memory = SecretBuffer::zeroed(Self::blocks(degree));
+        scrub_stack_after::<SEARCH_FRAMES, _>(|| work(&mut Workspace::over(&mut memory, degree)))
     }
 
     /// The room of the FFTs, as one polynomial's coefficients.

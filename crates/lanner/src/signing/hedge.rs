@@ -75,26 +75,16 @@ impl Hedge {
         self.derive(simd, b"sampler", randomness, point)
     }
 
-    /// Bytes for work that is done before the message is known. With no point to mix in, a counter
-    /// keeps them apart while this key stays loaded. Loading it again starts the count again.
-    pub fn ahead<S: Simd, const N: usize>(
-        &self,
-        simd: S,
-        purpose: &[u8; 7],
-        randomness: &Salt,
-    ) -> [u8; N] {
-        let count = self.count.fetch_add(1, Relaxed) as u64;
-        self.derive(simd, purpose, randomness, &count.to_le_bytes())
-    }
-
-    /// A salt and a sampler's seed from [`Self::ahead`].
+    /// A salt and a seed for work that is done before the message is known. With no point to mix in,
+    /// a counter keeps them apart while this key stays loaded. Loading it again starts the count again.
     pub fn salt_and_seed_ahead<S: Simd>(
         &self,
         simd: S,
         purpose: &[u8; 7],
         randomness: &Salt,
     ) -> (Salt, Seed) {
-        let bytes: [u8; 72] = self.ahead(simd, purpose, randomness);
+        let count = self.count.fetch_add(1, Relaxed) as u64;
+        let bytes: [u8; 72] = self.derive(simd, purpose, randomness, &count.to_le_bytes());
         let salt = core::array::from_fn(|i| bytes[32 + i]);
         (declassify(salt, "the salt is sent"), core::array::from_fn(|i| bytes[i]))
     }

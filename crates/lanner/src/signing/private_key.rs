@@ -13,8 +13,7 @@ use crate::{
     verification::{Rules, Salt},
 };
 
-/// Stack that a key search, or one hash, may touch, and that is scrubbed.
-const SEARCH_FRAMES: usize = 36 * 1024;
+/// Stack that one hash may touch, and that is scrubbed.
 const HASH_FRAMES: usize = 3 * 1024;
 
 pub(crate) enum Sampler {
@@ -60,11 +59,13 @@ impl PrivateKey {
         Ok(Self { scheme, rules, encoded, head: Vec::new(), hedge, trapdoor, sampler })
     }
 
-    /// Offers the scheme's keys from this seed to `accept`, until it takes one.
+    /// Offers the scheme's keys from this seed to `accept`, until it takes one. `work` comes from
+    /// [`Workspace::for_search`].
     pub fn search<S: Simd, T>(
         simd: S,
         scheme: Scheme,
-        seed: impl FnOnce() -> Seed,
+        seed: &Seed,
+        work: &mut Workspace,
         accept: impl FnMut(&[u8], &mut Workspace) -> Option<T>,
     ) -> Result<T> {
         let draw_pair = match scheme.family() {
@@ -72,9 +73,7 @@ impl PrivateKey {
             Family::Falcon | Family::Online => falcon::draw_pair,
         };
         let mut key = SecretBuffer::zeroed(scheme.private_key_len() - scheme.key_prefix_len());
-        scrub_stack_after::<SEARCH_FRAMES, _>(|| {
-            search(simd, Rules::of_key(scheme).ring, &seed(), draw_pair, &mut key, accept)
-        })
+        search(simd, Rules::of_key(scheme).ring, seed, draw_pair, &mut key, work, accept)
     }
 
     /// The salt for [`Self::sign`].
@@ -86,7 +85,7 @@ impl PrivateKey {
         Envelope { rules: self.rules, h: self.trapdoor.h(), head: &self.head, salt, form }
     }
 
-    /// Signs the point of `hash`, with the [`Self::salt`] of this randomness.
+    /// Signs the point of `hash`, with a salt that the hedge made of this randomness.
     pub fn sign<S: Simd>(
         &self,
         simd: S,
@@ -94,12 +93,11 @@ impl PrivateKey {
         salt: &Salt,
         hash: &mut Squeezer,
         form: Form,
+        work: &mut Workspace,
     ) -> Result<Vec<u8>> {
-        Workspace::with(self.rules.degree(), |work| {
-            let point = hash_to_point(simd, hash, work.point);
-            let draws = &mut Draws::new(&self.hedge.seed(simd, randomness, &point));
-            self.sign_point(simd, draws, salt, form, work)
-        })
+        let point = hash_to_point(simd, hash, work.point);
+        let draws = &mut Draws::new(&self.hedge.seed(simd, randomness, &point));
+        self.sign_point(simd, draws, salt, form, work)
     }
 
     /// Signs `work.point`.

@@ -12,7 +12,7 @@ use lanner::{
 use sha2::{Digest, Sha256};
 
 /// [`digest`], in hexadecimal. It changes only with the samplers' version; keys never change.
-pub const FROZEN: &str = "f3d8f72a91c2d379a94095498426ca8549ee9a68427b99f968e26d6904fba309";
+pub const FROZEN: &str = "6762296b40397f48b364064c715ed64d23bcf15256b0ff8a0d08af5f6eee3b98";
 
 const KEYS_PER_SCHEME: u8 = 8;
 

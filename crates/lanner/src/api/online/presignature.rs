@@ -1,6 +1,6 @@
 //! Presignatures and tokens in memory.
 
-use alloc::{boxed::Box, sync::Arc, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 use core::fmt;
 
 use crate::{
@@ -9,7 +9,9 @@ use crate::{
     arch::{Engine, Process, Simd, Wiped, dispatch},
     few_time::{Mask, Token},
     ntru::Workspace,
+    random::chacha::Seed,
     signing::{Draws, hedge::Randomness},
+    verification::Salt,
 };
 
 /// Work done ahead of a message: a presignature, good for one signature, or an online scheme's
@@ -26,36 +28,19 @@ pub struct Presignature {
 impl Presignature {
     pub(crate) fn new(key: &SigningKey, randomness: &Randomness) -> Result<Self> {
         let engine = Engine::for_signing()?;
-        let uses = dispatch!(engine, |simd| Self::prepare(simd, engine, key, randomness))?;
-        Ok(Self { scheme: key.scheme(), uses })
-    }
-
-    fn prepare<S: Simd>(
-        simd: S,
-        engine: Engine,
-        key: &SigningKey,
-        randomness: &Randomness,
-    ) -> Result<Vec<Signer>> {
-        let (scheme, private) = (key.scheme(), &key.private);
-        let token = match scheme.family() {
-            Family::Online => Some(Arc::new(Wiped::new(Token::new(simd, private, randomness)?))),
-            Family::Falcon | Family::Solmae => None,
-        };
-        let one_use = |work: &mut Workspace| {
-            let (salt, seed) = private.hedge.salt_and_seed_ahead(simd, b"presign", randomness);
-            let ahead = match &token {
-                Some(token) => Ahead::Token(
-                    Arc::clone(token),
-                    Mask::new(simd, scheme, token.trapdoor.h(), &seed, work),
-                ),
-                None => {
-                    Ahead::Presignature(Arc::clone(private), Draws::ahead(simd, private, &seed))
-                }
-            };
-            (salt, Box::new(Wiped::new(ahead)))
-        };
-        let uses = (0..key.uses()).map(|_| Workspace::with(scheme.degree(), one_use));
-        Ok(uses.map(|(salt, ahead)| Signer::ahead(engine, scheme, salt, ahead)).collect())
+        let (scheme, degree) = (key.scheme(), key.scheme().degree());
+        let signer = |(salt, ahead)| Signer::ahead(engine, scheme, salt, ahead);
+        let uses = dispatch!(engine, |simd| match scheme.family() {
+            Family::Online => {
+                let uses =
+                    Workspace::for_search(degree, |work| token_uses(simd, key, randomness, work))?;
+                uses.into_iter().map(signer).collect()
+            }
+            Family::Falcon | Family::Solmae => {
+                vec![signer(Workspace::with(degree, |_| only_use(simd, key, randomness)))]
+            }
+        });
+        Ok(Self { scheme, uses })
     }
 
     /// The scheme of the key that made this.
@@ -96,6 +81,39 @@ impl Presignature {
         }
         self.uses.pop().ok_or(Error::Exhausted)
     }
+}
+
+/// The salt of one signature, and the work done for it.
+type Use = (Salt, Box<Wiped<Ahead>>);
+
+fn one_use<S: Simd>(
+    simd: S,
+    key: &SigningKey,
+    randomness: &Randomness,
+    ahead: impl FnOnce(&Seed) -> Ahead,
+) -> Use {
+    let (salt, seed) = key.private.hedge.salt_and_seed_ahead(simd, b"presign", randomness);
+    (salt, Box::new(Wiped::new(ahead(&seed))))
+}
+
+fn only_use<S: Simd>(simd: S, key: &SigningKey, randomness: &Randomness) -> Use {
+    one_use(simd, key, randomness, |seed| {
+        Ahead::Presignature(Arc::clone(&key.private), Draws::ahead(simd, &key.private, seed))
+    })
+}
+
+fn token_uses<S: Simd>(
+    simd: S,
+    key: &SigningKey,
+    randomness: &Randomness,
+    work: &mut Workspace,
+) -> Result<Vec<Use>> {
+    let token = Arc::new(Wiped::new(Token::new(simd, &key.private, randomness, work)?));
+    let mut masked = |seed: &Seed| {
+        let mask = Mask::new(simd, key.scheme(), token.trapdoor.h(), seed, work);
+        Ahead::Token(Arc::clone(&token), mask)
+    };
+    Ok((0..key.uses()).map(|_| one_use(simd, key, randomness, &mut masked)).collect())
 }
 
 impl fmt::Debug for Presignature {
