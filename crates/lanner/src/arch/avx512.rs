@@ -19,6 +19,7 @@ impl Avx512 {
             present,
             "avx512f",
             "avx512bw",
+            "avx512cd",
             "avx512dq",
             "avx512vl",
             "avx512vbmi",
@@ -124,6 +125,21 @@ unsafe fn exchange_bytes(a: __m512i, b: __m512i, bytes: usize) -> (__m512i, __m5
     }
 }
 
+/// The entries at these places below 32, picked from registers and not from memory.
+#[inline(always)]
+#[cfg(all(feature = "alloc", not(memory_sanitizer)))]
+unsafe fn look_up(table: &[u64; 32], places: __m512i) -> U64 {
+    let [a, b, c, d] = cast(*table);
+    // SAFETY: the caller has AVX-512.
+    unsafe {
+        U64(_mm512_mask_blend_epi64(
+            _mm512_test_epi64_mask(places, U64::splat(16).0),
+            _mm512_permutex2var_epi64(a, places, b),
+            _mm512_permutex2var_epi64(c, places, d),
+        ))
+    }
+}
+
 impl Simd for Avx512 {
     type F64 = F64;
     type U64 = U64;
@@ -142,7 +158,7 @@ impl Simd for Avx512 {
     fn run<T>(self, body: impl FnOnce() -> T) -> T {
         #[inline(never)]
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq")]
-        #[target_feature(enable = "avx512vl,avx512vbmi,avx512vbmi2,avx512ifma")]
+        #[target_feature(enable = "avx512cd,avx512vl,avx512vbmi,avx512vbmi2,avx512ifma")]
         fn with_avx512<T>(body: impl FnOnce() -> T) -> T {
             body()
         }
@@ -215,6 +231,20 @@ impl Simd for Avx512 {
             let first = _mm512_mask_compress_pd(values.0, below, values.0);
             let index = (u32::from(below) | 256).trailing_zeros() as usize;
             (declassify_trials(index), _mm512_cvtsd_f64(first))
+        }
+    }
+
+    #[cfg(all(feature = "alloc", not(memory_sanitizer)))]
+    intrinsic! {
+        fn count_above(table: &super::Thresholds, high: U64, low: U64) -> U64 {
+            let (index, is_long) = (&table.index, _mm512_test_epi64_mask(high.0, high.0));
+            let zeros = _mm512_lzcnt_epi64(_mm512_mask_blend_epi64(is_long, low.0, high.0));
+            let place = _mm512_mask_add_epi64(zeros, is_long, zeros, U64::splat(64).0);
+            let [first, second] = cast(index.longer);
+            let longer = _mm512_maskz_permutex2var_epi8(u64::MAX / 255, first, place, second);
+            // Only the next entry can have the number's own length.
+            let (entry_high, entry_low) = (look_up(&index.high, longer), look_up(&index.low, longer));
+            U64(longer) + ((high - entry_high - ((low - entry_low) >> 63)) >> 63)
         }
     }
 }

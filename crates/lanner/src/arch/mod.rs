@@ -14,6 +14,8 @@ mod secret;
 mod simd;
 #[cfg(feature = "taint")]
 pub mod taint;
+#[cfg(feature = "alloc")]
+mod thresholds;
 mod vector;
 mod wide;
 
@@ -45,6 +47,8 @@ pub(crate) use secret::{Secret, declassify, declassify_slice, scrub_stack_after}
 #[cfg(feature = "alloc")]
 pub(crate) use secret::{SecretBuffer, Wiped};
 pub(crate) use simd::{Simd, declassify_trials, kernel, unrolled};
+#[cfg(feature = "alloc")]
+pub(crate) use thresholds::{LOW_63, Thresholds};
 pub(crate) use vector::{Bits, Integer, Real, Short, Vector};
 pub(crate) use wide::Wide;
 

@@ -5,6 +5,8 @@
 use bytemuck::Zeroable;
 
 use super::{Bits, Integer, Real, Short, Vector, declassify};
+#[cfg(feature = "alloc")]
+use super::{LOW_63, Thresholds};
 
 /// A back end. A value exists only on a processor that has its instructions, and this crate takes
 /// a back end's type only from a value; that rule is what makes its vector types safe to use.
@@ -149,6 +151,26 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     fn sign_bits(vector: Self::F64) -> u8 {
         let signs: [u64; 8] = bytemuck::cast(vector.to_bits() >> 63);
         signs.iter().rev().fold(0, |bits, &sign| bits << 1 | sign as u8)
+    }
+
+    /// The number of entries above `high` 2^63 + `low`, where both parts are below 2^63.
+    #[inline(always)]
+    #[cfg(feature = "alloc")]
+    fn count_above(table: &Thresholds, high: Self::U64, low: Self::U64) -> Self::U64 {
+        let (mut count, mut entries) = (Self::U64::splat(0), table.entries);
+        while let [entry, rest @ ..] = entries
+            && entry >> 63 != 0
+        {
+            let borrow = (low - Self::U64::splat(*entry as u64 & LOW_63)) >> 63;
+            count = count + ((high - Self::U64::splat((entry >> 63) as u64) - borrow) >> 63);
+            entries = rest;
+        }
+        // Entries below 2^63 need one comparison, with the value saturated to 63 bits.
+        let saturated = low | (Self::U64::splat(0).less_than(high) >> 1);
+        for &entry in entries {
+            count = count + ((saturated - Self::U64::splat(entry as u64)) >> 63);
+        }
+        count
     }
 
     /// The index of the first lane with `a < b` and that lane of `values`, or the number of

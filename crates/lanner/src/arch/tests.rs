@@ -5,7 +5,7 @@ use std::vec::Vec;
 
 use bytemuck::{Pod, cast, pod_collect_to_vec};
 
-use super::{Bits, Integer, Real, Short, Simd, Vector, on_every_backend};
+use super::{Bits, Integer, LOW_63, Real, Short, Simd, Thresholds, Vector, on_every_backend};
 use crate::testing::model::Dice;
 
 /// Checks `operation` on every pair of these values, each pair in one lane or another.
@@ -225,6 +225,34 @@ fn gathering_reads_zeros_past_the_end() {
         }
     }
     on_every_backend!(|simd| test(simd));
+}
+
+#[test]
+fn counting_thresholds() {
+    /// The most entries, with lengths on both sides of 63 bits and at both ends of the range.
+    const ENTRIES: [u128; 31] = {
+        let (mut entries, mut i) = ([0; 31], 0);
+        while i < 31 {
+            let dropped =
+                if i < 7 { [2, 3, 30, 63, 64, 65, 66][i] } else { 127 - (30 - i) * 5 / 2 };
+            entries[i] = 0xb504_f333_f9de_6484_597d_89b3_754a_be9f >> dropped;
+            i += 1;
+        }
+        entries
+    };
+    fn test<S: Simd>(_: S, table: &Thresholds) {
+        let lengths = (0..=126).flat_map(|bits| [1 << bits >> 1, (1 << bits) - 1]);
+        let neighbours = table.entries.iter().flat_map(|&e| [e - 1, e, e + 1, e ^ 1 << 63]);
+        for numbers in lengths.chain(neighbours).collect::<Vec<u128>>().array_windows::<8>() {
+            let high = numbers.map(|number| (number >> 63) as u64);
+            let low = numbers.map(|number| number as u64 & LOW_63);
+            let counts = numbers.map(|n| table.entries.iter().filter(|&&e| e > n).count() as u64);
+            assert_eq!(S::count_above(table, cast(high), cast(low)).lanes(), counts);
+        }
+    }
+    for entries in [&ENTRIES[..], &ENTRIES[..3], &ENTRIES[5..], &[4, 2, 1]] {
+        on_every_backend!(|simd| test(simd, &Thresholds::new(entries)));
+    }
 }
 
 #[test]

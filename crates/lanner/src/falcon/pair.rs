@@ -1,10 +1,10 @@
 //! Drawing Falcon's pair (f, g).
 
 use crate::{
-    arch::{Block, Real, Simd, Vector, declassify, kernel},
+    arch::{Block, LOW_63, Real, Simd, Vector, declassify, kernel},
     encoding::keys::small_limit,
     math::reciprocal,
-    random::{chacha::Rows, half_gaussian::LOW_63},
+    random::chacha::Rows,
     ring::{
         Q,
         fft::{self, slots},

@@ -2,7 +2,7 @@
 
 use super::chacha::Batch;
 use crate::{
-    arch::{Bits, Integer, Real, Simd, Vector, Wide, kernel, unrolled},
+    arch::{Bits, LOW_63, Real, Simd, Thresholds, Vector, kernel},
     math::{logarithm, unit_fraction},
 };
 
@@ -40,59 +40,71 @@ impl Proposal {
 
     /// Entry i is the probability that k > i. Each single probability is rounded down.
     #[inline(always)]
-    pub const fn table(self) -> &'static [u128] {
+    pub const fn table(self) -> &'static Thresholds {
         match self {
-            Self::Falcon => &[
-                3024686241123004913666,
-                1564742784480091954050,
-                636254429462080897535,
-                199560484645026482916,
-                47667343854657281903,
-                8595902006365044063,
-                1163297957344668388,
-                117656387352093658,
-                8867391802663976,
-                496969357462633,
-                20680885154299,
-                638331848991,
-                14602316184,
-                247426747,
-                3104126,
-                28824,
-                198,
-                1,
-            ],
-            Self::Smoothing512 => &[
-                653591737699407149532308,
-                233581811783572153694653,
-                51873316203436532944394,
-                6905544859506049224988,
-                539965341740252288461,
-                24517193412488963615,
-                642243316389878393,
-                9670662219413904,
-                83528005606879,
-                413341637762,
-                1171093268,
-                1898932,
-                1760,
-            ],
-            Self::Smoothing1024 => &[
-                657717212662639338839383,
-                238591500912376699784004,
-                54332273946344395977694,
-                7497242850795352706141,
-                614381704547508222294,
-                29559530609753407558,
-                829553454377749225,
-                13528654321880959,
-                127936510452914,
-                700690299675,
-                2220951171,
-                4072432,
-                4318,
-                2,
-            ],
+            Self::Falcon => {
+                const {
+                    &Thresholds::new(&[
+                        3024686241123004913666,
+                        1564742784480091954050,
+                        636254429462080897535,
+                        199560484645026482916,
+                        47667343854657281903,
+                        8595902006365044063,
+                        1163297957344668388,
+                        117656387352093658,
+                        8867391802663976,
+                        496969357462633,
+                        20680885154299,
+                        638331848991,
+                        14602316184,
+                        247426747,
+                        3104126,
+                        28824,
+                        198,
+                        1,
+                    ])
+                }
+            }
+            Self::Smoothing512 => {
+                const {
+                    &Thresholds::new(&[
+                        653591737699407149532308,
+                        233581811783572153694653,
+                        51873316203436532944394,
+                        6905544859506049224988,
+                        539965341740252288461,
+                        24517193412488963615,
+                        642243316389878393,
+                        9670662219413904,
+                        83528005606879,
+                        413341637762,
+                        1171093268,
+                        1898932,
+                        1760,
+                    ])
+                }
+            }
+            Self::Smoothing1024 => {
+                const {
+                    &Thresholds::new(&[
+                        657717212662639338839383,
+                        238591500912376699784004,
+                        54332273946344395977694,
+                        7497242850795352706141,
+                        614381704547508222294,
+                        29559530609753407558,
+                        829553454377749225,
+                        13528654321880959,
+                        127936510452914,
+                        700690299675,
+                        2220951171,
+                        4072432,
+                        4318,
+                        2,
+                    ])
+                }
+            }
         }
     }
 
@@ -114,58 +126,25 @@ impl Proposal {
             Self::Smoothing512 => const { 1.0 / Self::Smoothing512.spread() },
             Self::Smoothing1024 => const { 1.0 / Self::Smoothing1024.spread() },
         };
+        let (table, high_mask) = (self.table(), (1 << (self.bits() - 63)) - 1);
         kernel!(simd, {
             let rows: &[S::U64; 16] = bytemuck::cast_ref(batch);
-            let mut words = [[rows[0]; GROUPS]; 3];
-            unrolled!(group in [0, 1, 2, 3, 4, 5, 6] {
-                let (lower, upper) = (rows[14] >> (9 * group), rows[15] >> (9 * group));
-                words[0][group] = S::U64::splat(511).select(lower, upper << 9);
-                (words[1][group], words[2][group]) = (rows[2 * group], rows[2 * group + 1]);
-            });
-            if S::HAS_SPARE_REGISTERS {
-                [Wide(*offsets), Wide(*budgets)] = self.candidates(exponent, words.map(Wide));
-            } else {
-                for group in 0..GROUPS {
-                    let words = [words[0][group], words[1][group], words[2][group]];
-                    [offsets[group], budgets[group]] = self.candidates(exponent, words);
-                }
+            let (mut lower, mut upper) = (rows[14], rows[15]);
+            for group in 0..GROUPS {
+                let (word, u) = (rows[2 * group], rows[2 * group + 1]);
+                let high = S::U64::splat(511).select(lower, upper << 9) & S::U64::splat(high_mask);
+                (lower, upper) = (lower >> 9, upper >> 9);
+                let k =
+                    S::F64::from_integer(S::count_above(table, high, word & S::U64::splat(LOW_63)));
+                let (up, down) = (k + S::F64::splat(1.0), S::F64::splat(0.0) - k);
+                let is_up = S::F64::from_bits(word).sign_mask();
+                offsets[group] = S::F64::from_bits(is_up.select(up.to_bits(), down.to_bits()));
+                budgets[group] =
+                    k * k * S::F64::splat(exponent) - logarithm(unit_fraction::<S::F64>(u, 0.5));
             }
         })
-    }
-
-    /// The offsets and budgets that these uniform words give.
-    #[inline(always)]
-    fn candidates<R: Real>(self, exponent: f64, [high, word, u]: [R::Bits; 3]) -> [R; 2] {
-        let high = high & R::Bits::splat((1 << (self.bits() - 63)) - 1);
-        let k = R::from_integer(magnitude(self.table(), high, word & R::Bits::splat(LOW_63)));
-        let (up, down) = (k + R::splat(1.0), R::splat(0.0) - k);
-        let offset = R::from_bits(word).sign_mask().select(up.to_bits(), down.to_bits());
-        [R::from_bits(offset), k * k * R::splat(exponent) - logarithm(unit_fraction::<R>(u, 0.5))]
     }
 }
 
 /// Vectors of candidates made from one [`Batch`].
 pub(crate) const GROUPS: usize = 7;
-
-pub(crate) const LOW_63: u64 = u64::MAX >> 1;
-
-/// The number of table entries above `high` 2^63 + `low`. Every entry is compared.
-#[inline(always)]
-fn magnitude<W: Integer<Lane = u64>>(table: &[u128], high: W, low: W) -> W {
-    let mut count = W::splat(0);
-    let mut entries = table;
-    while let [entry, rest @ ..] = entries
-        && entry >> 63 != 0
-    {
-        let entry = *entry;
-        entries = rest;
-        let borrow = (low - W::splat(entry as u64 & LOW_63)) >> 63;
-        count = count + ((high - W::splat((entry >> 63) as u64) - borrow) >> 63);
-    }
-    // Entries below 2^63 need one comparison, with the value saturated to 63 bits.
-    let saturated = low | (W::splat(0).less_than(high) >> 1);
-    for &entry in entries {
-        count = count + ((saturated - W::splat(entry as u64)) >> 63);
-    }
-    count
-}

@@ -10,13 +10,13 @@ use bytemuck::Zeroable;
 use super::reference::{Generator, Trial};
 use crate::{
     Form,
-    arch::{Complex, Real, Simd, Vector},
+    arch::{Complex, LOW_63, Real, Simd, Vector},
     falcon::{Tree, sampler::Leaves},
     ntru::Workspace,
     random::{
         candidates::{Candidates, ROLLING, Row, Width},
         chacha::{Batch, Entropy},
-        half_gaussian::{GROUPS, LOW_63, Proposal},
+        half_gaussian::{GROUPS, Proposal},
     },
     signing::{PrivateKey, Sampler},
     verification::Salt,

@@ -41,7 +41,7 @@ fn the_proposals_tables_are_their_half_gaussians_rounded_down() {
         let mut masses: Vec<_> =
             exact.iter().map(|p| p.floor_at(bits)).take_while(|&mass| mass > 0).collect();
         let tails: Vec<u128> = (1..masses.len()).map(|k| masses[k..].iter().sum()).collect();
-        assert_eq!(proposal.table(), tails);
+        assert_eq!(proposal.table().entries, tails);
 
         // The Renyi divergence of order 513, which is what Falcon's analysis uses.
         masses[0] = (1 << bits) - tails[0];
