@@ -1,7 +1,8 @@
 //! Elementary functions in constant time: no division, no table, no libm.
 //!
 //! Each is built from additions, products and bit operations, so it gives the same bits on every
-//! back end. Arguments are positive and normal; anything else gives some value, in the same time.
+//! back end. Arguments are positive and normal unless a function says otherwise; anything else
+//! gives some value, in the same time.
 
 use core::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, LN_2};
 

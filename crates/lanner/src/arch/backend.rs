@@ -19,7 +19,7 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
-    /// x86-64 with AVX-512 F, BW, DQ, VL, VBMI, VBMI2 and IFMA: Ice Lake, Zen 4 and later.
+    /// x86-64 with AVX-512 F, BW, CD, DQ, VL, VBMI, VBMI2 and IFMA: Ice Lake, Zen 4 and later.
     Avx512,
     /// x86-64 with AVX2 and BMI2.
     Avx2,

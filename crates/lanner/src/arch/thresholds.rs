@@ -8,6 +8,7 @@ pub(crate) const LOW_63: u64 = u64::MAX >> 1;
 pub(crate) struct Thresholds {
     pub entries: &'static [u128],
     #[cfg(backend = "avx")]
+    #[cfg_attr(memory_sanitizer, allow(dead_code))]
     pub(super) index: Index,
 }
 

@@ -73,7 +73,7 @@ pub(super) fn descend_twig<R: Real>(
     for i in 0..vectors {
         t[i] = Complex { re: parts[i], im: parts[vectors + i] };
     }
-    let (top, mut room) = (Node { twig, offset: 0, half: 4, slots: 8 / vectors }, t);
+    let (top, mut room) = (Node { twig, offset: 0, half: 4, slots: 8 >> vectors.ilog2() }, t);
     top.descend(
         simd,
         &mut t[..vectors],
@@ -117,7 +117,7 @@ impl Node<'_> {
     /// [`descend`], where a node too small for its vector repeats along it.
     ///
     /// Such a node meets a copy with its halves swapped, and the lanes of its second half take the
-    /// root's negative. Splitting then gives both halves the same values, as its children need, and
+    /// root's negative. Splitting then gives both halves equal values, as its children need, and
     /// the sum in merging gives the difference too. So one shuffle serves the whole node.
     #[inline(always)]
     fn descend<R: Real>(
@@ -134,10 +134,11 @@ impl Node<'_> {
             let Complex { re, im } = t[0];
             pair[1] = gather(|lane| [re.lanes()[lane ^ half], im.lanes()[lane ^ half]]);
         }
-        let slot = |i: usize, lane: usize| (i * slots + lane % slots) % half;
+        // Both sizes are powers of two. A `%` could leave a division among the secrets.
+        let slot = |i: usize, lane: usize| (i * slots + (lane & (slots - 1))) & (half - 1);
         let root = |i, lane| {
             let [re, im] = roots::scalar_table()[half + slot(i, lane)];
-            if (lane % slots) & half == 0 { [re, im] } else { [-re, -im] }
+            if lane & (slots - 1) & half == 0 { [re, im] } else { [-re, -im] }
         };
         descend(
             simd,

@@ -12,7 +12,7 @@ use lanner::{
 use sha2::{Digest, Sha256};
 
 /// [`digest`], in hexadecimal. It changes only with the samplers' version; keys never change.
-pub const FROZEN: &str = "6762296b40397f48b364064c715ed64d23bcf15256b0ff8a0d08af5f6eee3b98";
+pub const FROZEN: &str = "0180cdcc39d8662382a6586db43649edc8448e0c0070ec3fbafb2b3ca71d46b9";
 
 const KEYS_PER_SCHEME: u8 = 8;
 

@@ -2,7 +2,7 @@
 //!
 //! Each step of the staircase covers a run of magnitudes m, at the height of the curve
 //! exp(-m^2 / 2 sigma^2) where that run starts. The steps' areas lie end to end in [0, 2^20), and a
-//! uniform number there, with 64 bits of fraction, lands in one of them. More bits pick an m of that
+//! uniform number there, with 80 bits of fraction, lands in one of them. More bits pick an m of that
 //! step, and z = m or -m - 1. How far into the step's area the number landed is still uniform, so it
 //! also decides the trial: z is accepted when that depth is below
 //!
@@ -18,8 +18,8 @@ use bytemuck::cast;
 
 use super::chacha::Rows;
 use crate::{
-    arch::{Bits, Integer, Real, Simd, Vector, Wide, declassify_trials, kernel, unrolled},
-    math::{exp2, unit_fraction},
+    arch::{Bits, Integer, Real, Simd, Vector, Wide, declassify_trials, kernel},
+    math::{TWO_TO_MINUS_64, exp2, unit_fraction},
 };
 
 /// The magnitudes under each step, from zero outwards: powers of two from 64 to 2048.
@@ -52,8 +52,8 @@ impl WideGaussian {
     pub const fn new(deviation: u16) -> Self {
         /// log2(e), less its binary64 value.
         const LOG2_E_REST: f64 = 2.0355273740931033e-17;
-        // The stairs reach 12 deviations, and the least weight under them is a normal number.
-        assert!(128 <= deviation && deviation <= 240);
+        // The stairs pass 12 deviations, and the least weight under them is a normal number.
+        assert!(128 <= deviation && deviation <= 230);
         let spread = 2.0 * deviation as f64 * deviation as f64;
         let short = f64::from_bits((LOG2_E / spread).to_bits() >> 24 << 24);
         let exponent = [-short, (short * spread - LOG2_E - LOG2_E_REST) / spread];
@@ -82,25 +82,34 @@ impl WideGaussian {
             while filled < out.len() - SLACK
                 && let Some(out) = out[filled..].first_chunk_mut()
             {
-                let mut words = [[S::U64::splat(0); 3]; 2];
-                for word in words.as_flattened_mut() {
+                let mut words = [S::U64::splat(0); 7];
+                for word in &mut words {
                     *word = rows.next(simd);
                 }
-                let [mut values, mut verdicts] = [[[0; 16]; 2]; 2];
-                unrolled!(i in [0, 1] {
-                    [values[i], verdicts[i]] = self.trials::<S>(words[i]);
-                });
+                let [values, verdicts] = self.trials::<S>(words);
                 // A trial's chance of success is fixed, and a refused candidate is never used.
-                let verdicts = declassify_trials(verdicts);
-                filled += S::compress(cast(values), cast(verdicts), out);
+                filled += S::compress(values, declassify_trials(verdicts), out);
             }
         })
     }
 
-    /// Sixteen integers, and for each a mask of whether it is accepted. The low halves of
-    /// `choices` go with the first row of fractions, and the high halves with the second.
+    /// 32 integers, and for each a mask of whether it is accepted.
     #[inline(always)]
-    fn trials<S: Simd>(&self, [choices, fractions @ ..]: [S::U64; 3]) -> [[i16; 16]; 2] {
+    fn trials<S: Simd>(&self, [a, b, c, d, e, f, ends]: [S::U64; 7]) -> [S::I16; 2] {
+        let first = self.sixteen_trials::<S>(a, Wide([b, c]), ends);
+        let second = self.sixteen_trials::<S>(d, Wide([e, f]), ends >> 16);
+        [cast([first[0], second[0]]), cast([first[1], second[1]])]
+    }
+
+    /// The low halves of `choices` and `ends` go with the first row of `fractions`, and the high
+    /// halves with the second. The low 16 bits of an end are the last of its fraction.
+    #[inline(always)]
+    fn sixteen_trials<S: Simd>(
+        &self,
+        choices: S::U64,
+        fractions: Wide<S::U64, 2>,
+        ends: S::U64,
+    ) -> [[i16; 16]; 2] {
         const PICK: u32 = (1 << PICK_BITS) - 1;
         let choices: S::U32 = cast(choices);
         let whole = choices & S::U32::splat(u32::MAX >> 1) | S::U32::splat(PICK);
@@ -117,7 +126,10 @@ impl WideGaussian {
         let weight = exp2(square * Wide::splat(short), square * Wide::splat(rest));
         // Where the fraction matters, this difference is exact.
         let room = reals::<S>(height) * weight - reals::<S>(depth);
-        let verdicts = (unit_fraction::<Wide<S::F64, 2>>(Wide(fractions), 0.5) - room).sign_mask();
+        // Rounded up, so that no integer of the far tail is likelier than it should be.
+        let end = (cast::<_, S::U32>(ends) & S::U32::splat(0xffff)) + S::U32::splat(1);
+        let end = reals::<S>(end) * Wide::splat(const { TWO_TO_MINUS_64 / 65536.0 });
+        let verdicts = (unit_fraction::<Wide<S::F64, 2>>(fractions, 0.0) + end - room).sign_mask();
         [narrow::<S>(halves::<S>(z)), narrow::<S>(verdicts)]
     }
 }

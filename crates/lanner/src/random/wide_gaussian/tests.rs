@@ -4,6 +4,8 @@
 use core::{array::from_fn, ops::Range};
 use std::{println, vec, vec::Vec};
 
+use bytemuck::cast;
+
 use super::{PICK_BITS, SLACK, WHOLE_BITS, WideGaussian};
 use crate::{
     Family, Scheme,
@@ -18,18 +20,28 @@ fn samplers() -> impl Iterator<Item = &'static WideGaussian> {
     online.map(|scheme| Profile::of(scheme).mask)
 }
 
+/// The bits after the point in a trial's uniform number.
+const FRACTION: u32 = 80;
+
 /// The integers and verdicts of [`WideGaussian::trials`].
-fn trials(sampler: &WideGaussian, words: [[u64; 8]; 3]) -> [[i16; 16]; 2] {
-    fn run<S: Simd>(simd: S, sampler: &WideGaussian, words: [[u64; 8]; 3]) -> [[i16; 16]; 2] {
-        kernel!(simd, { sampler.trials::<S>(bytemuck::cast(words)) })
+fn trials(sampler: &WideGaussian, words: [[u64; 8]; 7]) -> [[i16; 32]; 2] {
+    fn run<S: Simd>(simd: S, sampler: &WideGaussian, words: [[u64; 8]; 7]) -> [[i16; 32]; 2] {
+        kernel!(simd, { cast(sampler.trials::<S>(cast(words))) })
     }
     dispatch!(Engine::active().unwrap(), |simd| run(simd, sampler, words))
 }
 
-/// One trial's integer and verdict. `uniform` has 64 bits of fraction.
+/// The rows that give all 32 trials these bits.
+fn rows_of(negative: bool, uniform: u128, pick: u32) -> [[u64; 8]; 7] {
+    let choice = u32::from(negative) << 31 | ((uniform >> FRACTION) as u32) << PICK_BITS | pick;
+    let (choices, fraction) = (u64::from(choice) * 0x1_0000_0001, (uniform >> 16) as u64);
+    let ends = u64::from(uniform as u16) * 0x1_0001_0001_0001;
+    [choices, fraction, fraction, choices, fraction, fraction, ends].map(|word| [word; 8])
+}
+
+/// One trial's integer and verdict.
 fn trial(sampler: &WideGaussian, negative: bool, uniform: u128, pick: u32) -> (i32, bool) {
-    let choice = u32::from(negative) << 31 | ((uniform >> 64) as u32) << PICK_BITS | pick;
-    let [values, verdicts] = trials(sampler, [[choice.into(); 8], [uniform as u64; 8], [0; 8]]);
+    let [values, verdicts] = trials(sampler, rows_of(negative, uniform, pick));
     (values[0].into(), verdicts[0] != 0)
 }
 
@@ -42,7 +54,7 @@ struct Step {
 fn staircase(sampler: &WideGaussian) -> Vec<Step> {
     let mut steps: Vec<Step> = Vec::new();
     for whole in 0..1 << WHOLE_BITS {
-        let magnitude = |pick| trial(sampler, false, u128::from(whole) << 64, pick).0;
+        let magnitude = |pick| trial(sampler, false, u128::from(whole) << FRACTION, pick).0;
         let magnitudes = magnitude(0)..magnitude((1 << PICK_BITS) - 1) + 1;
         match steps.last_mut() {
             Some(step) if step.magnitudes == magnitudes => step.wholes.end += 1,
@@ -58,7 +70,7 @@ fn staircase(sampler: &WideGaussian) -> Vec<Step> {
 /// How many of the uniform numbers of its step accept z, if they are the least ones.
 fn accepting(sampler: &WideGaussian, step: &Step, z: i32) -> u128 {
     let pick = (z.max(-z - 1) - step.magnitudes.start) as u32;
-    let [first, mut high] = [step.wholes.start, step.wholes.end].map(|w| u128::from(w) << 64);
+    let [first, mut high] = [step.wholes.start, step.wholes.end].map(|w| u128::from(w) << FRACTION);
     let mut low = first;
     while low < high {
         let middle = (low + high) / 2;
@@ -69,78 +81,120 @@ fn accepting(sampler: &WideGaussian, step: &Step, z: i32) -> u128 {
     low - first
 }
 
-/// The binary logarithms of the relative error in an integer's probability, beyond one of the 2^84
-/// uniform numbers: the worst, and the mean over the Gaussian of `deviation`.
-fn errors(sampler: &WideGaussian, deviation: u16) -> [f64; 2] {
-    let (mut worst, mut sum, mut weights) = (0f64, 0.0, 0.0);
+/// An integer's weight in the sampler, and how many uniform numbers make it up.
+struct Mass {
+    z: i32,
+    count: u128,
+    /// The count for a weight of one, over 2^[`FRACTION`].
+    height: f64,
+}
+
+fn masses(sampler: &WideGaussian) -> Vec<Mass> {
+    let mut masses = Vec::new();
     for step in staircase(sampler) {
         let height = f64::from(sampler.scale) * step.magnitudes.len() as f64;
         for z in step.magnitudes.clone().flat_map(|magnitude| [magnitude, -magnitude - 1]) {
-            let weight = ((Fixed::from(f64::from(z)) / f64::from(deviation)).square() * -0.5).exp();
-            let exact = weight.clone() * height;
-            let excess =
-                exact.distance(Fixed::fraction(accepting(sampler, &step, z), 64)) - 2f64.powi(-64);
-            let error = if excess > 0.0 { excess / exact.to_f64() } else { 0.0 };
-            worst = worst.max(error);
-            (sum, weights) = (sum + weight.to_f64() * error, weights + weight.to_f64());
+            masses.push(Mass { z, count: accepting(sampler, &step, z), height });
         }
     }
-    [worst, sum / weights].map(f64::log2)
+    masses
 }
 
-fn is_precise([worst, mean]: [f64; 2]) -> bool {
-    worst < -51.0 && mean < -53.0
+/// Binary logarithms of how far the masses are from the Gaussian of `deviation`: the worst and the
+/// mean relative error, where a count may be one short, and the Renyi divergence of order 513, less 1.
+fn errors(masses: &[Mass], deviation: u16) -> [f64; 3] {
+    let weight = |z| ((Fixed::from(f64::from(z)) / f64::from(deviation)).square() * -0.5).exp();
+    let weights: Vec<_> = (masses.iter())
+        .map(|mass| [Fixed::fraction(mass.count, FRACTION) / mass.height, weight(mass.z)])
+        .collect();
+    let [our_total, total] = [0, 1].map(|i| weights.iter().map(|w| w[i].clone()).sum::<Fixed>());
+    let (mut worst, mut mean, mut moment) = (0f64, 0.0, Fixed::from(0.0));
+    for (mass, [ours, exact]) in masses.iter().zip(weights) {
+        let excess = (ours.clone() - &exact).to_f64();
+        let error = excess.max(-excess - 0.5f64.powi(FRACTION as i32) / mass.height).max(0.0);
+        (worst, mean) = (worst.max(error / exact.to_f64()), mean + error / total.to_f64());
+        if mass.count != 0 {
+            let (p, q) = (ours / &our_total, exact / &total);
+            moment =
+                moment + (0..9).fold(p.clone() / q, |power, _| power.square().min(1e20.into())) * p;
+        }
+    }
+    [worst, mean, (moment - 1.0).to_f64().ln_1p() / 512.0].map(f64::log2)
+}
+
+fn is_precise([worst, mean, divergence]: [f64; 3]) -> bool {
+    worst < -51.0 && mean < -53.0 && divergence < -96.0
 }
 
 #[test]
 fn every_integer_has_its_own_probability() {
     for sampler in samplers() {
-        let [worst, mean] = errors(sampler, sampler.deviation);
-        println!("masks of {}: 2^{worst:.1} at worst, 2^{mean:.1} on average", sampler.deviation);
-        assert!(is_precise([worst, mean]));
-
-        // The tail ends for want of uniform bits, not of stairs, and only past 11 deviations.
-        let (last, deviation) = (staircase(sampler).pop().unwrap(), i32::from(sampler.deviation));
-        assert_ne!(accepting(sampler, &last, 11 * deviation), 0);
-        assert_eq!(accepting(sampler, &last, last.magnitudes.end - 1), 0);
+        let (masses, deviation) = (masses(sampler), sampler.deviation);
+        let errors = errors(&masses, deviation);
+        let end = masses.iter().rfind(|mass| mass.count != 0).unwrap().z.abs();
+        println!("masks of {deviation}: worst, mean and divergence 2^{errors:.1?}, up to {end}");
+        assert!(is_precise(errors));
+        // The tail ends for want of uniform bits, not of stairs.
+        assert!(end < masses.last().unwrap().z.abs() - 1);
     }
 }
 
 #[test]
 fn planted_bugs_are_caught() {
     let right = WideGaussian::new(161);
-    assert!(!is_precise(errors(&WideGaussian::new(162), 161)));
+    let passes = |sampler: WideGaussian| is_precise(errors(&masses(&sampler), 161));
+    assert!(!passes(WideGaussian::new(162)));
 
     let mut too_low = right;
     too_low.steps[4] -= 1 << PICK_BITS;
-    assert!(!is_precise(errors(&too_low, 161)), "a step whose area is one too small");
+    assert!(!passes(too_low), "a step whose area is one too small");
 
     let exponent = [right.exponent[0], right.exponent[1] * (1.0 + 2f64.powi(-23))];
-    let rounded = WideGaussian { exponent, ..right };
-    assert!(!is_precise(errors(&rounded, 161)), "an exponent that is wrong in its last bits");
+    assert!(!passes(WideGaussian { exponent, ..right }), "an exponent wrong in its last bits");
+
+    let mut rounded_up = masses(&right);
+    rounded_up.iter_mut().find(|mass| mass.count == 0).unwrap().count = 1;
+    let [worst, _, divergence] = errors(&rounded_up, 161);
+    assert!(worst > -51.0 && divergence > -96.0, "one integer of the tail rounded up");
 }
 
-/// No histogram would notice: a fraction decides only a few trials in a million.
+/// No histogram would notice: a fraction decides a few trials in a million, and its end next to none.
 #[test]
 fn each_trial_reads_its_own_fraction() {
-    let (sampler, z) = (&WideGaussian::new(161), 50);
-    let undecided = (accepting(sampler, &staircase(sampler)[0], z) >> 64) as u64;
-    let choice = undecided << PICK_BITS | z as u64;
-    for position in 0..16 {
-        let mut words = [[choice << 32 | choice; 8], [u64::MAX; 8], [u64::MAX; 8]];
-        words[1 + position / 8][position % 8] = 0;
-        assert_eq!(
-            trials(sampler, words),
-            [[z as i16; 16], from_fn(|i| -i16::from(i == position))]
-        );
+    let sampler = &WideGaussian::new(161);
+    let step = staircase(sampler).pop().unwrap();
+    // So few uniform numbers accept the second z that they differ only in their ends.
+    for (z, ends_decide) in [(1100, false), (1850, true)] {
+        let first = u128::from(step.wholes.start) << FRACTION;
+        let pick = (z - step.magnitudes.start) as u32;
+        let count = accepting(sampler, &step, z);
+        let [taken, refused] = [count / 2, 2 * count].map(|u| rows_of(false, first + u, pick));
+        for position in 0..32 {
+            let (set, half, lane) = (position / 16, position / 8 % 2, position % 8);
+            let (row, bits) = match ends_decide {
+                true => (6, 0xffff << (32 * half + 16 * set)),
+                false => (3 * set + 1 + half, u64::MAX),
+            };
+            let mut words = refused;
+            words[row][lane] = words[row][lane] & !bits | taken[row][lane] & bits;
+            let verdicts = from_fn(|i| -i16::from(i == position));
+            assert_eq!(trials(sampler, words), [[z as i16; 32], verdicts]);
+        }
     }
 }
 
 /// The sampler by its definition, one trial at a time, each from bits of its own.
-fn model<S: Simd>(simd: S, sampler: &WideGaussian, rows: &mut Rows, count: usize) -> Vec<i16> {
-    let (steps, mut values) = (staircase(sampler), Vec::new());
+fn model<S: Simd>(
+    simd: S,
+    sampler: &WideGaussian,
+    steps: &[Step],
+    rows: &mut Rows,
+    count: usize,
+) -> Vec<i16> {
+    let mut values = Vec::new();
     while values.len() < count {
-        for [choices, fractions @ ..] in from_fn::<[_; 3], 2, _>(|_| from_fn(|_| rows.next(simd))) {
+        let [words @ .., _ends]: [_; 7] = from_fn(|_| rows.next(simd));
+        for [choices, fractions @ ..] in words.as_chunks::<3>().0 {
             for (half, lane) in (0..16).map(|i| (i / 8, i % 8)) {
                 let choice = (choices.lanes()[lane] >> (32 * half)) as u32;
                 let whole = choice << 1 >> 12;
@@ -160,20 +214,23 @@ fn model<S: Simd>(simd: S, sampler: &WideGaussian, rows: &mut Rows, count: usize
     values[..count].to_vec()
 }
 
-/// Statistics would miss bits that are used twice, far apart.
+/// Statistics would miss bits that are used twice, far apart or in a mask's replacement.
 #[test]
 fn each_bit_is_used_once() {
-    // Enough for each row of fractions to decide some trials.
-    const COUNT: usize = 1 << 21;
+    // The last is enough for each row of fractions to decide some trials.
+    const COUNTS: [usize; 3] = [2048, 1024, 1 << 21];
     for sampler in samplers() {
-        let stream = || ChaCha::new(&[3; 32], 0);
+        let (steps, stream) = (staircase(sampler), &mut ChaCha::new(&[3; 32], 0));
         let expected = dispatch!(Engine::active().unwrap(), |simd| {
-            model(simd, sampler, &mut Rows::new(&mut stream()), COUNT)
+            COUNTS.map(|count| model(simd, sampler, &steps, &mut Rows::new(stream), count))
         });
         on_every_backend!(|simd| {
-            let mut values = vec![0; COUNT + SLACK];
-            sampler.fill(simd, &mut Rows::new(&mut stream()), &mut values);
-            assert!(values[..COUNT] == expected);
+            let stream = &mut ChaCha::new(&[3; 32], 0);
+            for expected in &expected {
+                let mut values = vec![0; expected.len() + SLACK];
+                sampler.fill(simd, &mut Rows::new(stream), &mut values);
+                assert!(values[..expected.len()] == *expected);
+            }
         });
     }
 }
