@@ -237,13 +237,13 @@ impl Simd for Avx512 {
     #[cfg(all(feature = "alloc", not(memory_sanitizer)))]
     intrinsic! {
         fn count_above(table: &super::Thresholds, high: U64, low: U64) -> U64 {
-            let (index, is_long) = (&table.index, _mm512_test_epi64_mask(high.0, high.0));
+            let is_long = _mm512_test_epi64_mask(high.0, high.0);
             let zeros = _mm512_lzcnt_epi64(_mm512_mask_blend_epi64(is_long, low.0, high.0));
             let place = _mm512_mask_add_epi64(zeros, is_long, zeros, U64::splat(64).0);
-            let [first, second] = cast(index.longer);
+            let [first, second] = cast(table.longer);
             let longer = _mm512_maskz_permutex2var_epi8(u64::MAX / 255, first, place, second);
             // Only the next entry can have the number's own length.
-            let (entry_high, entry_low) = (look_up(&index.high, longer), look_up(&index.low, longer));
+            let (entry_high, entry_low) = (look_up(&table.high, longer), look_up(&table.low, longer));
             U64(longer) + ((high - entry_high - ((low - entry_low) >> 63)) >> 63)
         }
     }

@@ -4,9 +4,9 @@
 
 use bytemuck::Zeroable;
 
-use super::{Bits, Integer, Real, Short, Vector, declassify};
 #[cfg(feature = "alloc")]
-use super::{LOW_63, Thresholds};
+use super::Thresholds;
+use super::{Bits, Integer, Real, Short, Vector, declassify};
 
 /// A back end. A value exists only on a processor that has its instructions, and this crate takes
 /// a back end's type only from a value; that rule is what makes its vector types safe to use.
@@ -157,20 +157,17 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     #[inline(always)]
     #[cfg(feature = "alloc")]
     fn count_above(table: &Thresholds, high: Self::U64, low: Self::U64) -> Self::U64 {
-        let (mut count, mut entries) = (Self::U64::splat(0), table.entries);
-        while let [entry, rest @ ..] = entries
-            && entry >> 63 != 0
-        {
-            let borrow = (low - Self::U64::splat(*entry as u64 & LOW_63)) >> 63;
-            count = count + ((high - Self::U64::splat((entry >> 63) as u64) - borrow) >> 63);
-            entries = rest;
+        let (long, all) = (table.longer_than(63), table.longer_than(0));
+        let [mut count, mut short] = [Self::U64::splat(0); 2];
+        for (&entry_high, &entry_low) in table.high[..long].iter().zip(&table.low) {
+            let borrow = low.less_than(Self::U64::splat(entry_low));
+            count = count - (high + borrow).less_than(Self::U64::splat(entry_high));
         }
-        // Entries below 2^63 need one comparison, with the value saturated to 63 bits.
-        let saturated = low | (Self::U64::splat(0).less_than(high) >> 1);
-        for &entry in entries {
-            count = count + ((saturated - Self::U64::splat(entry as u64)) >> 63);
+        // Entries below 2^63 need one comparison, and count only if `high` is zero.
+        for &entry in &table.low[long..all] {
+            short = short - low.less_than(Self::U64::splat(entry));
         }
-        count
+        count + (short & high.less_than(Self::U64::splat(1)))
     }
 
     /// The index of the first lane with `a < b` and that lane of `values`, or the number of
