@@ -120,6 +120,14 @@ impl<'a> Rows<'a> {
         Self { stream, pair: Secret::zeroed(), used: 32 }
     }
 
+    /// Gives these rows, at most 32, before those of the stream.
+    #[cfg(all(test, feature = "std"))]
+    pub fn after(first: &[[u64; 8]], stream: &'a mut ChaCha) -> Self {
+        let mut rows = Self { used: 32 - first.len(), ..Self::new(stream) };
+        bytemuck::cast_slice_mut(&mut *rows.pair)[rows.used..].copy_from_slice(first);
+        rows
+    }
+
     #[inline(always)]
     pub fn next<S: Simd>(&mut self, simd: S) -> S::U64 {
         if self.used >= 32 {

@@ -179,6 +179,13 @@ fn each_trial_reads_its_own_fraction() {
             words[row][lane] = words[row][lane] & !bits | taken[row][lane] & bits;
             let verdicts = from_fn(|i| -i16::from(i == position));
             assert_eq!(trials(sampler, words), [[z as i16; 32], verdicts]);
+
+            // The trials that follow all give 1.
+            let (script, mut out) = ([words, rows_of(false, 0, 1)], [0; 2 + SLACK]);
+            let stream = &mut ChaCha::new(&[0; 32], 0);
+            let rows = &mut Rows::after(script.as_flattened(), stream);
+            dispatch!(Engine::active().unwrap(), |simd| sampler.fill(simd, rows, &mut out));
+            assert_eq!(out[..2], [z as i16, 1]);
         }
     }
 }
