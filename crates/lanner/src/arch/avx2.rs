@@ -156,6 +156,7 @@ impl Simd for Avx2 {
     type Trials = F64;
     type KeccakWord = Wrapping<u64>;
     type KeccakLanes = U64;
+    type ChaChaLanes = Wide<U32, 2>;
 
     #[inline(always)]
     fn run<T>(self, body: impl FnOnce() -> T) -> T {

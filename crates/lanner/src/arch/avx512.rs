@@ -6,7 +6,7 @@ use core::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Bits, Real, Short, Simd, Vector, avx2, simd::declassify_trials, unrolled};
+use super::{Bits, Real, Short, Simd, Vector, Wide, avx2, simd::declassify_trials, unrolled};
 
 /// Proof that the processor has AVX-512 with VBMI2 and IFMA.
 #[derive(Clone, Copy)]
@@ -151,6 +151,7 @@ impl Simd for Avx512 {
     type Trials = F64;
     type KeccakWord = U64x2;
     type KeccakLanes = U64;
+    type ChaChaLanes = Wide<U32, 2>;
 
     const HAS_SPARE_REGISTERS: bool = true;
 

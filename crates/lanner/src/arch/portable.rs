@@ -24,6 +24,7 @@ where
     type Trials = Wide<R, 4>;
     type KeccakWord = Wrapping<u64>;
     type KeccakLanes = Wrapping<u64>;
+    type ChaChaLanes = Wrapping<u32>;
 
     #[inline(never)]
     fn run<T>(self, body: impl FnOnce() -> T) -> T {

@@ -31,6 +31,9 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     type KeccakWord: Bits<Lane = u64>;
     /// The widest single register, for the words of several Keccak states.
     type KeccakLanes: Bits<Lane = u64>;
+    /// One word of each ChaCha block that is made at once, at most 32. More hide latency, and too
+    /// many overflow the registers and the cache of decoded instructions.
+    type ChaChaLanes: Integer<Lane = u32>;
 
     /// Whether the registers hold enough vectors to interleave more work and so hide latency.
     const HAS_SPARE_REGISTERS: bool = false;
@@ -125,13 +128,6 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
             *lane = i64::from(*lane as i32) * i64::from(b as i32);
         }
         bytemuck::cast(lanes)
-    }
-
-    /// Lane i is lane 2i plus 2^32 times lane 2i + 1.
-    #[inline(always)]
-    fn join_pairs(vector: Self::U32) -> Self::U64 {
-        let words: Self::U64 = bytemuck::cast(vector);
-        words.rotate_left(if cfg!(target_endian = "big") { 32 } else { 0 })
     }
 
     /// Eight integers as binary64.

@@ -197,14 +197,11 @@ fn shuffles_and_conversions() {
             let sums: [u32; 16] = from_fn(|i| square(2 * i) + square(2 * i + 1));
             assert_eq!(S::square_pairs(cast(a)).lanes(), sums);
         }
-        let words: [u32; 16] = random(dice);
-        let pairs: [u64; 8] =
-            from_fn(|i| u64::from(words[2 * i]) | u64::from(words[2 * i + 1]) << 32);
-        assert_eq!(S::join_pairs(cast(words)).lanes(), pairs);
 
+        let words: [u64; 8] = random(dice);
         let shorts: [i16; 8] = random(dice);
         assert_eq!(S::widen(&shorts).lanes(), shorts.map(f64::from));
-        assert_eq!(S::narrow(cast(pairs)), pairs.map(|lane| lane as i16));
+        assert_eq!(S::narrow(cast(words)), words.map(|lane| lane as i16));
     }
     on_every_backend!(|simd| (0..50).for_each(|seed| test(simd, &mut Dice::new(seed))));
 }

@@ -1,11 +1,11 @@
-//! The generator: ChaCha20 (RFC 8439), sixteen blocks at a time.
+//! The generator: ChaCha20 (RFC 8439), in pairs of batches of sixteen blocks.
 //!
 //! Output is used as it lies in the lanes. Row w of a batch holds word w of its sixteen blocks;
 //! lane i of the row is that word of block 2i, plus 2^32 times that word of block 2i + 1.
 
-use bytemuck::cast;
+use bytemuck::{cast, cast_mut};
 
-use crate::arch::{Aligned, Integer, Secret, Simd, Vector, Wide, kernel, unrolled};
+use crate::arch::{Aligned, Integer, Secret, Simd, Vector, kernel, unrolled};
 
 /// A generator's seed.
 pub(crate) type Seed = [u8; 32];
@@ -15,12 +15,7 @@ pub(crate) type Batch = [Aligned<[u64; 8]>; 16];
 
 /// A source of batches. Tests supply their own, to replay another signer's draws.
 pub(crate) trait Entropy {
-    fn next_batch<S: Simd>(&mut self, simd: S, batch: &mut Batch);
-
-    /// The next two batches, which may be faster together.
-    fn next_pair<S: Simd>(&mut self, simd: S, pair: &mut [Batch; 2]) {
-        pair.iter_mut().for_each(|batch| self.next_batch(simd, batch));
-    }
+    fn next_pair<S: Simd>(&mut self, simd: S, pair: &mut [Batch; 2]);
 }
 
 /// One ChaCha20 key stream. No operation draws more than a small part of its 2^32 blocks.
@@ -55,56 +50,59 @@ fn quarter_rounds<V: Integer>(x: &mut [V; 16], both: [[usize; 4]; 2]) {
     });
 }
 
-impl ChaCha {
-    /// `N` batches side by side.
-    fn next_batches<S: Simd, const N: usize>(&mut self, simd: S, batches: &mut [Batch; N]) {
-        const BLOCK_NUMBERS: [u32; 32] = {
-            let (mut numbers, mut block) = ([0; 32], 0);
-            while block < 32 {
-                numbers[block] = block as u32;
-                block += 1;
-            }
-            numbers
-        };
-        let input = &*self.input;
-        kernel!(simd, {
-            let block_numbers = Wide::<S::U32, N>::load(&BLOCK_NUMBERS);
-            let mut x = [block_numbers; 16];
-            unrolled!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
-                x[i] = Wide::splat(input[i]);
-            });
-            x[12] = x[12] + block_numbers;
-            for _ in 0..10 {
-                quarter_rounds(&mut x, [[0, 4, 8, 12], [1, 5, 9, 13]]);
-                quarter_rounds(&mut x, [[2, 6, 10, 14], [3, 7, 11, 15]]);
-                quarter_rounds(&mut x, [[0, 5, 10, 15], [1, 6, 11, 12]]);
-                quarter_rounds(&mut x, [[2, 7, 8, 13], [3, 4, 9, 14]]);
-            }
-            x[12] = x[12] + block_numbers;
-            // Reading the input again keeps it out of the registers during the rounds.
-            let input = core::hint::black_box(input);
-            unrolled!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
-                let words = x[i] + Wide::splat(input[i]);
-                for (batch, &words) in batches.iter_mut().zip(&words.0) {
-                    batch[i] = cast(S::join_pairs(words));
-                }
-            });
-        });
-        self.input[12] += 16 * N as u32;
+/// The block of a pair of batches that each 32-bit half of a row belongs to, in the order of memory.
+const BLOCK_NUMBERS: [u32; 32] = {
+    let (mut numbers, mut half) = ([0; 32], 0);
+    while half < 32 {
+        numbers[half] = half as u32 ^ cfg!(target_endian = "big") as u32;
+        half += 1;
     }
+    numbers
+};
+
+/// The key stream's blocks with these numbers past the input's counter, one in each lane.
+#[inline(always)]
+fn blocks<V: Integer<Lane = u32>>(input: &[u32; 16], numbers: V, mut output: impl FnMut(usize, V)) {
+    let mut x = [numbers; 16];
+    unrolled!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
+        x[i] = V::splat(input[i]);
+    });
+    x[12] = x[12] + numbers;
+    for _ in 0..10 {
+        quarter_rounds(&mut x, [[0, 4, 8, 12], [1, 5, 9, 13]]);
+        quarter_rounds(&mut x, [[2, 6, 10, 14], [3, 7, 11, 15]]);
+        quarter_rounds(&mut x, [[0, 5, 10, 15], [1, 6, 11, 12]]);
+        quarter_rounds(&mut x, [[2, 7, 8, 13], [3, 4, 9, 14]]);
+    }
+    x[12] = x[12] + numbers;
+    // Reading the input again keeps it out of the registers during the rounds.
+    let input = core::hint::black_box(input);
+    unrolled!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
+        output(i, x[i] + V::splat(input[i]));
+    });
 }
 
 impl Entropy for ChaCha {
-    fn next_batch<S: Simd>(&mut self, simd: S, batch: &mut Batch) {
-        self.next_batches(simd, core::array::from_mut(batch));
-    }
-
     fn next_pair<S: Simd>(&mut self, simd: S, pair: &mut [Batch; 2]) {
-        if S::HAS_SPARE_REGISTERS {
-            self.next_batches(simd, pair);
-        } else {
-            pair.iter_mut().for_each(|batch| self.next_batch(simd, batch));
-        }
+        let input = &*self.input;
+        kernel!(simd, {
+            let halves: &mut [[[u32; 16]; 16]; 2] = cast_mut(pair);
+            for first in (0..32).step_by(S::ChaChaLanes::LANES) {
+                let numbers = S::ChaChaLanes::load(&BLOCK_NUMBERS[first..]);
+                blocks(
+                    input,
+                    numbers,
+                    #[inline(always)]
+                    |row, words| {
+                        for (i, run) in words.lanes().chunks(16).enumerate() {
+                            halves[first / 16 + i][row][first % 16..][..run.len()]
+                                .copy_from_slice(run);
+                        }
+                    },
+                );
+            }
+        });
+        self.input[12] += 32;
     }
 }
 

@@ -124,11 +124,14 @@ fn chacha_in_batches_and_in_rows() {
             // That crate's 64-bit counter covers the first word of the RFC's nonce.
             let mut oracle = ChaCha20Rng::from_seed(seed);
             oracle.set_block_pos(u64::from(stream) << 32);
-            for _ in 0..5 {
+            let pairs = [(); 3].map(|()| {
+                let mut pair = <[Batch; 2]>::zeroed();
+                batches.next_pair(simd, &mut pair);
+                pair
+            });
+            for batch in pairs.as_flattened() {
                 let blocks =
                     [[(); 16]; 16].map(|block| block.map(|()| u64::from(oracle.next_u32())));
-                let mut batch = Batch::zeroed();
-                batches.next_batch(simd, &mut batch);
                 for (w, row) in batch.iter().enumerate() {
                     let expected =
                         core::array::from_fn(|i| blocks[2 * i][w] | blocks[2 * i + 1][w] << 32);

@@ -109,6 +109,7 @@ impl<P: Processor> Simd for Quarters<P> {
     type Trials = Wide<F64, 2>;
     type KeccakWord = P::KeccakWord;
     type KeccakLanes = U64;
+    type ChaChaLanes = Wide<U32, 2>;
 
     #[inline(always)]
     fn run<T>(self, body: impl FnOnce() -> T) -> T {

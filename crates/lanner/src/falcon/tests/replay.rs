@@ -88,10 +88,10 @@ pub fn record<S: Simd>(simd: S, key: &PrivateKey, point: &[i16], seeds: &[u8]) -
 struct Recorded<'a>(slice::Iter<'a, Trial>);
 
 impl Entropy for Recorded<'_> {
-    fn next_batch<S: Simd>(&mut self, _: S, batch: &mut Batch) {
-        *batch = Batch::zeroed();
-        for (i, trial) in self.0.by_ref().take(8 * GROUPS).enumerate() {
-            let (group, lane) = (i / 8, i % 8);
+    fn next_pair<S: Simd>(&mut self, _: S, pair: &mut [Batch; 2]) {
+        *pair = Zeroable::zeroed();
+        for (i, trial) in self.0.by_ref().take(16 * GROUPS).enumerate() {
+            let (batch, group, lane) = (&mut pair[i / 8 / GROUPS], i / 8 % GROUPS, i % 8);
             batch[2 * group].0[lane] =
                 u64::from(trial.is_upward) << 63 | trial.index as u64 & LOW_63;
             batch[2 * group + 1].0[lane] = trial.uniform;

@@ -40,8 +40,8 @@ impl Draw {
 struct Stuck(Batch);
 
 impl Entropy for Stuck {
-    fn next_batch<S: Simd>(&mut self, _: S, batch: &mut Batch) {
-        *batch = self.0;
+    fn next_pair<S: Simd>(&mut self, _: S, pair: &mut [Batch; 2]) {
+        *pair = [self.0; 2];
     }
 }
 

@@ -60,9 +60,9 @@ type Fault = fn(&mut Batch);
 struct Faulty(ChaCha, Fault);
 
 impl Entropy for Faulty {
-    fn next_batch<S: Simd>(&mut self, simd: S, batch: &mut Batch) {
-        self.0.next_batch(simd, batch);
-        self.1(batch);
+    fn next_pair<S: Simd>(&mut self, simd: S, pair: &mut [Batch; 2]) {
+        self.0.next_pair(simd, pair);
+        pair.iter_mut().for_each(self.1);
     }
 }
 
