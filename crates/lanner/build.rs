@@ -19,23 +19,34 @@ fn main() {
         "wasm32" => true,
         _ => false,
     };
-    let vectors = match &*arch {
-        "x86_64" => Some("avx"),
-        "aarch64" if cfg("TARGET_ENDIAN") == "little" => Some("neon"),
-        "wasm32" if lists("TARGET_FEATURE", "simd128") => Some("simd128"),
-        _ => None,
+    let vectors: &[&str] = match &*arch {
+        "x86_64" => &["avx512", "avx2"],
+        "aarch64" if cfg("TARGET_ENDIAN") == "little" => &["neon"],
+        "wasm32" if lists("TARGET_FEATURE", "simd128") => &["simd128"],
+        _ => &[],
     };
     // Only where `LANNER_BACKEND` can be read is there a use for more than the default.
     let has_choice = lists("FEATURE", "std") && arch != "wasm32";
     let emulates = !has_doubles || lists("FEATURE", "emulated");
 
-    let enable = |backend| println!("cargo::rustc-cfg=backend=\"{backend}\"");
+    // Every algorithm is compiled once for each back end, so a build for one is far quicker.
+    let only = var("LANNER_ONLY_BACKEND").ok().filter(|_| arch == "x86_64");
+    println!("cargo::rerun-if-env-changed=LANNER_ONLY_BACKEND");
+    let enable = |backend: &str| {
+        // AVX-512 builds on AVX2.
+        if only
+            .as_deref()
+            .is_none_or(|only| only == backend || (only, backend) == ("avx512", "avx2"))
+        {
+            println!("cargo::rustc-cfg=backend=\"{backend}\"");
+        }
+    };
     if emulates || has_choice {
         enable("emulated");
     }
     if has_doubles && (!emulates || has_choice) {
-        vectors.into_iter().for_each(enable);
-        if has_choice || matches!(vectors, None | Some("avx")) {
+        vectors.iter().copied().for_each(enable);
+        if has_choice || vectors.is_empty() || arch == "x86_64" {
             enable("portable");
         }
     }
@@ -48,7 +59,7 @@ fn main() {
     }
     println!("cargo::rustc-check-cfg=cfg(memory_sanitizer, microcontroller)");
     println!(
-        r#"cargo::rustc-check-cfg=cfg(backend, values("avx", "neon", "simd128", "portable", "emulated"))"#
+        r#"cargo::rustc-check-cfg=cfg(backend, values("avx512", "avx2", "neon", "simd128", "portable", "emulated"))"#
     );
     println!("cargo::rerun-if-changed=build.rs");
 }

@@ -6,12 +6,14 @@ use core::{
     sync::atomic::{AtomicU8, Ordering::Relaxed},
 };
 
+#[cfg(backend = "avx2")]
+use super::avx2::Avx2;
+#[cfg(backend = "avx512")]
+use super::avx512::Avx512;
 #[cfg(any(backend = "portable", backend = "emulated"))]
 use super::portable::Portable;
 #[cfg(any(backend = "neon", backend = "simd128"))]
 use super::quarters::{Quarters, isa::Baseline};
-#[cfg(backend = "avx")]
-use super::{avx2::Avx2, avx512::Avx512};
 use crate::{Error, Result};
 
 /// An implementation of Lanner's vector operations. All give the same keys, signatures and
@@ -61,9 +63,9 @@ impl Backend {
     #[inline]
     pub(crate) fn engine(self) -> Result<Engine> {
         match self {
-            #[cfg(backend = "avx")]
+            #[cfg(backend = "avx512")]
             Self::Avx512 => Avx512::detect().map(Engine::Avx512),
-            #[cfg(backend = "avx")]
+            #[cfg(backend = "avx2")]
             Self::Avx2 => Avx2::detect().map(Engine::Avx2),
             #[cfg(backend = "neon")]
             Self::Neon => Some(Engine::Quarters(Quarters(Baseline))),
@@ -135,9 +137,9 @@ pub fn set_backend(backend: Backend) -> Result<()> {
 /// A back end that this processor is known to have.
 #[derive(Clone, Copy)]
 pub(crate) enum Engine {
-    #[cfg(backend = "avx")]
+    #[cfg(backend = "avx512")]
     Avx512(Avx512),
-    #[cfg(backend = "avx")]
+    #[cfg(backend = "avx2")]
     Avx2(Avx2),
     #[cfg(any(backend = "neon", backend = "simd128"))]
     Quarters(Quarters<Baseline>),
@@ -183,9 +185,9 @@ impl Engine {
 macro_rules! dispatch {
     ($engine:expr, |$simd:ident| $body:expr) => {
         match $engine {
-            #[cfg(backend = "avx")]
+            #[cfg(backend = "avx512")]
             $crate::arch::Engine::Avx512($simd) => $body,
-            #[cfg(backend = "avx")]
+            #[cfg(backend = "avx2")]
             $crate::arch::Engine::Avx2($simd) => $body,
             #[cfg(any(backend = "neon", backend = "simd128"))]
             $crate::arch::Engine::Quarters($simd) => $body,

@@ -42,7 +42,7 @@ macro_rules! register {
 
 /// Implements `<<`, `>>`, `Bits` and `Integer` for an x86 register type. Shift counts are
 /// constants after inlining, so the compiler emits the immediate forms.
-#[cfg(backend = "avx")]
+#[cfg(backend = "avx2")]
 macro_rules! x86_integer {
     (
         $name:ident, shl $shl:ident, shr $shr:ident, and_not $and_not:ident,

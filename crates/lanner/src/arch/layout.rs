@@ -36,7 +36,7 @@ pub(crate) type Block = Complex<Aligned<[f64; 8]>>;
 #[cfg(feature = "alloc")]
 #[inline]
 pub(crate) fn prefetch(_bytes: &[u8]) {
-    #[cfg(backend = "avx")]
+    #[cfg(backend = "avx2")]
     for line in 0..=_bytes.len().div_ceil(64) {
         use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 processor has this hint, and it neither reads nor faults.

@@ -19,16 +19,16 @@ mod thresholds;
 mod vector;
 mod wide;
 
-#[cfg(any(backend = "avx", backend = "neon", backend = "simd128"))]
+#[cfg(any(backend = "avx2", backend = "neon", backend = "simd128"))]
 #[macro_use]
 mod intrinsic;
-#[cfg(backend = "avx")]
+#[cfg(backend = "avx2")]
 mod avx2;
-#[cfg(backend = "avx")]
+#[cfg(backend = "avx512")]
 mod avx512;
 #[cfg(backend = "emulated")]
 mod emulated;
-#[cfg(any(backend = "avx", backend = "neon", backend = "simd128"))]
+#[cfg(any(backend = "avx2", backend = "neon", backend = "simd128"))]
 mod packing;
 #[cfg(any(backend = "neon", backend = "simd128"))]
 mod quarters;
