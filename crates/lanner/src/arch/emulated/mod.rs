@@ -42,8 +42,8 @@ macro_rules! operators {
 
             #[inline(always)]
             fn $name(self, other: Self) -> Self {
-                let ($x, $y) = (self.0, other.0);
-                Self($body)
+                let ($x, $y) = (Wrapping(self.0), Wrapping(other.0));
+                Self($body.0)
             }
         }
 
@@ -79,7 +79,7 @@ impl Real for Soft {
     /// Opaque, or the compiler turns a choice between two results into a choice of address.
     #[inline(always)]
     fn sign_mask(self) -> Self::Bits {
-        Wrapping(binary64::negative((self.0 >> 32) as i32))
+        binary64::sign_mask(Wrapping(self.0))
     }
 }
 
