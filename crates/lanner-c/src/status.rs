@@ -7,7 +7,7 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
-use lanner::{Error, keyfile};
+use lanner::{Error, ErrorKind, keyfile};
 
 /// `LANNER_OK`, or a negative `LANNER_ERR_` code. Later releases may add codes.
 pub type Status = i32;
@@ -75,18 +75,9 @@ impl From<keyfile::Error> for Failure {
 
 impl Failure {
     pub fn status(&self) -> Status {
-        use keyfile::Error as File;
         match self {
             Self::Library(error) => status_of(*error),
-            Self::File(error) => match **error {
-                File::Key(error) => status_of(error),
-                File::PasswordNeeded | File::WrongPassword | File::EmptyPassword => {
-                    LANNER_ERR_PASSWORD
-                }
-                File::UnsupportedLayout(_) => LANNER_ERR_INVALID_ARGUMENT,
-                File::Io(_) | File::OutOfMemory(_) => LANNER_ERR_SYSTEM,
-                _ => LANNER_ERR_KEY_FILE,
-            },
+            Self::File(error) => status_of_kind(error.kind()),
             Self::TooSmall { .. } => LANNER_ERR_BUFFER_TOO_SMALL,
             Self::Other(status, _) => *status,
         }
@@ -94,24 +85,25 @@ impl Failure {
 }
 
 pub fn status_of(error: Error) -> Status {
-    match error {
-        Error::InvalidSignature(_) => LANNER_ERR_INVALID_SIGNATURE,
-        Error::InvalidPublicKey(_) => LANNER_ERR_INVALID_PUBLIC_KEY,
-        Error::InvalidPrivateKey(_) => LANNER_ERR_INVALID_PRIVATE_KEY,
-        Error::SeedLength(_)
-        | Error::PoolCapacity
-        | Error::InvalidUses(_)
-        | Error::NotOnline(_) => LANNER_ERR_INVALID_ARGUMENT,
-        Error::UnknownScheme => LANNER_ERR_UNKNOWN_SCHEME,
-        Error::UnknownForm | Error::UnsupportedForm(_) | Error::DoesNotFit => LANNER_ERR_FORM,
-        Error::Exhausted => LANNER_ERR_EXHAUSTED,
-        Error::Forked => LANNER_ERR_FORKED,
-        Error::Randomness => LANNER_ERR_RANDOMNESS,
-        Error::UnknownBackend | Error::UnavailableBackend(_) | Error::RoundingMode => {
-            LANNER_ERR_BACKEND
-        }
-        Error::Threads => LANNER_ERR_SYSTEM,
-        _ => LANNER_ERR_INTERNAL,
+    status_of_kind(error.kind())
+}
+
+fn status_of_kind(kind: ErrorKind) -> Status {
+    match kind {
+        ErrorKind::InvalidSignature => LANNER_ERR_INVALID_SIGNATURE,
+        ErrorKind::InvalidPublicKey => LANNER_ERR_INVALID_PUBLIC_KEY,
+        ErrorKind::InvalidPrivateKey => LANNER_ERR_INVALID_PRIVATE_KEY,
+        ErrorKind::InvalidArgument => LANNER_ERR_INVALID_ARGUMENT,
+        ErrorKind::UnknownScheme => LANNER_ERR_UNKNOWN_SCHEME,
+        ErrorKind::Form => LANNER_ERR_FORM,
+        ErrorKind::Exhausted => LANNER_ERR_EXHAUSTED,
+        ErrorKind::Forked => LANNER_ERR_FORKED,
+        ErrorKind::Randomness => LANNER_ERR_RANDOMNESS,
+        ErrorKind::Backend => LANNER_ERR_BACKEND,
+        ErrorKind::KeyFile => LANNER_ERR_KEY_FILE,
+        ErrorKind::Password => LANNER_ERR_PASSWORD,
+        ErrorKind::System | ErrorKind::OutOfMemory => LANNER_ERR_SYSTEM,
+        ErrorKind::Internal => LANNER_ERR_INTERNAL,
     }
 }
 

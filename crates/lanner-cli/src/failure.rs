@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
-use lanner::keyfile;
+use lanner::{ErrorKind, keyfile};
 
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
@@ -25,6 +25,13 @@ pub struct Failure {
 impl Failure {
     pub fn new(message: impl Display) -> Self {
         Self { status: Status::Error, message: message.to_string() }
+    }
+
+    /// An error of the library's, whose kind decides the status.
+    fn of_kind(kind: ErrorKind, message: impl Display) -> Self {
+        let status =
+            if kind == ErrorKind::InvalidSignature { Status::Invalid } else { Status::Error };
+        Self { status, message: message.to_string() }
     }
 
     /// Adds what the user can do about it.
@@ -61,11 +68,7 @@ impl<T, E: Into<Failure>> At<T> for Result<T, E> {
 
 impl From<lanner::Error> for Failure {
     fn from(error: lanner::Error) -> Self {
-        let mut failure = Self::new(error);
-        if let lanner::Error::InvalidSignature(_) = error {
-            failure.status = Status::Invalid;
-        }
-        failure
+        Self::of_kind(error.kind(), error)
     }
 }
 
@@ -80,7 +83,7 @@ impl From<keyfile::Error> for Failure {
                 (PrivateKey, PublicKey | Certificate) => "give the .key file",
                 _ => "are the arguments swapped?",
             },
-            _ => return Self::new(error),
+            _ => return Self::of_kind(error.kind(), error),
         };
         Self::new(error).advise(advice)
     }

@@ -2,7 +2,7 @@
 
 use std::{io, path::Path};
 
-use lanner::{Error, keyfile};
+use lanner::{Error, ErrorKind, keyfile};
 use pyo3::{
     create_exception,
     exceptions::{
@@ -24,7 +24,7 @@ create_exception!(
     Exhausted,
     "The presignature or token belongs to the process that this one was forked from."
 );
-create_exception!(lanner, PasswordError, PyValueError, "The key's password is missing or wrong.");
+create_exception!(lanner, PasswordError, PyValueError, "The password is missing, empty or wrong.");
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
@@ -57,13 +57,8 @@ impl Failure {
 
     fn of_keyfile(error: &keyfile::Error, message: String) -> Self {
         Self(match error {
-            keyfile::Error::Key(error) => exception(*error, message),
             keyfile::Error::Io(error) => io::Error::new(error.kind(), message).into(),
-            keyfile::Error::OutOfMemory(_) => PyMemoryError::new_err(message),
-            keyfile::Error::PasswordNeeded | keyfile::Error::WrongPassword => {
-                PasswordError::new_err(message)
-            }
-            _ => PyValueError::new_err(message),
+            _ => exception(error.kind(), message),
         })
     }
 }
@@ -79,24 +74,28 @@ fn os_error(py: Python<'_>, code: i32, path: &Path) -> PyResult<PyErr> {
     })
 }
 
-fn exception(error: Error, message: String) -> PyErr {
-    match error {
-        Error::InvalidSignature(_) => InvalidSignature::new_err(message),
-        Error::Exhausted => Exhausted::new_err(message),
-        Error::Forked => Forked::new_err(message),
-        Error::Randomness | Error::Threads => PyOSError::new_err(message),
+fn exception(kind: ErrorKind, message: String) -> PyErr {
+    match kind {
+        ErrorKind::InvalidSignature => InvalidSignature::new_err(message),
+        ErrorKind::InvalidPublicKey
+        | ErrorKind::InvalidPrivateKey
+        | ErrorKind::InvalidArgument
+        | ErrorKind::UnknownScheme
+        | ErrorKind::Form
+        | ErrorKind::KeyFile => PyValueError::new_err(message),
+        ErrorKind::Exhausted => Exhausted::new_err(message),
+        ErrorKind::Forked => Forked::new_err(message),
+        ErrorKind::Password => PasswordError::new_err(message),
+        ErrorKind::Randomness | ErrorKind::System => PyOSError::new_err(message),
+        ErrorKind::OutOfMemory => PyMemoryError::new_err(message),
         // Not `ValueError`, which a caller would take for a bad key.
-        Error::TooManyAttempts
-        | Error::RoundingMode
-        | Error::UnknownBackend
-        | Error::UnavailableBackend(_) => PyRuntimeError::new_err(message),
-        _ => PyValueError::new_err(message),
+        ErrorKind::Backend | ErrorKind::Internal => PyRuntimeError::new_err(message),
     }
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self(exception(error, error.to_string()))
+        Self(exception(error.kind(), error.to_string()))
     }
 }
 

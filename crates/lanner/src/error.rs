@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::Scheme;
+use crate::{ErrorKind, Scheme};
 
 /// The result of a Lanner operation.
 pub type Result<T, E = Error> = core::result::Result<T, E>;
@@ -49,6 +49,30 @@ pub enum Error {
     UnavailableBackend(&'static str),
     /// The operating system refused to start a thread.
     Threads,
+}
+
+impl Error {
+    /// The class of the error, which is the same in every interface.
+    pub const fn kind(&self) -> ErrorKind {
+        match self {
+            Self::InvalidSignature(_) => ErrorKind::InvalidSignature,
+            Self::InvalidPublicKey(_) => ErrorKind::InvalidPublicKey,
+            Self::InvalidPrivateKey(_) => ErrorKind::InvalidPrivateKey,
+            Self::SeedLength(_) => ErrorKind::InvalidArgument,
+            Self::UnknownScheme => ErrorKind::UnknownScheme,
+            Self::UnknownForm | Self::UnsupportedForm(_) | Self::DoesNotFit => ErrorKind::Form,
+            Self::NotOnline(_) | Self::InvalidUses(_) => ErrorKind::InvalidArgument,
+            Self::Exhausted => ErrorKind::Exhausted,
+            Self::Forked => ErrorKind::Forked,
+            Self::PoolCapacity => ErrorKind::InvalidArgument,
+            Self::Randomness => ErrorKind::Randomness,
+            Self::TooManyAttempts => ErrorKind::Internal,
+            Self::RoundingMode | Self::UnknownBackend | Self::UnavailableBackend(_) => {
+                ErrorKind::Backend
+            }
+            Self::Threads => ErrorKind::System,
+        }
+    }
 }
 
 /// What is wrong with a key.

@@ -36,6 +36,7 @@ mod arch;
 pub mod batch;
 mod encoding;
 mod error;
+mod error_kind;
 #[cfg(feature = "alloc")]
 mod falcon;
 #[cfg(feature = "alloc")]
@@ -72,6 +73,7 @@ pub use api::{
 pub use arch::taint;
 pub use arch::{Backend, backend, set_backend};
 pub use error::{Error, KeyFault, Result, SignatureFault};
+pub use error_kind::ErrorKind;
 pub use rand_core;
 pub use scheme::{Family, Form, KeySpec, Scheme};
 pub use signature;

@@ -6,7 +6,7 @@ use core::fmt;
 use pkcs8::der;
 
 use super::{Kind, MAX_PBKDF2_ITERATIONS, MAX_SCRYPT_WORK};
-use crate::Scheme;
+use crate::{ErrorKind, Scheme};
 
 /// The result of reading or writing a key or signature file.
 pub type Result<T, E = Error> = core::result::Result<T, E>;
@@ -81,6 +81,37 @@ pub enum Error {
     /// The operating system refused to read or write the file.
     #[cfg(feature = "std")]
     Io(std::io::Error),
+}
+
+impl Error {
+    /// The class of the error, which is the same in every interface.
+    pub const fn kind(&self) -> ErrorKind {
+        match self {
+            Self::TooLarge
+            | Self::Empty
+            | Self::Utf16
+            | Self::Unrecognized
+            | Self::Pem(_)
+            | Self::PemLabel(_)
+            | Self::Der(_)
+            | Self::Structure(_)
+            | Self::WrongKind { .. }
+            | Self::Ambiguous(_)
+            | Self::SchemeNeeded
+            | Self::WrongScheme { .. }
+            | Self::UnknownAlgorithm { .. }
+            | Self::FnDsa
+            | Self::PublicKeyMismatch
+            | Self::UnsupportedEncryption
+            | Self::CostTooHigh => ErrorKind::KeyFile,
+            Self::UnsupportedLayout(_) | Self::RawEncrypted => ErrorKind::InvalidArgument,
+            Self::PasswordNeeded | Self::WrongPassword | Self::EmptyPassword => ErrorKind::Password,
+            Self::OutOfMemory(_) => ErrorKind::OutOfMemory,
+            Self::Key(error) => error.kind(),
+            #[cfg(feature = "std")]
+            Self::Io(_) => ErrorKind::System,
+        }
+    }
 }
 
 impl From<crate::Error> for Error {

@@ -2,7 +2,7 @@
 
 use core::{fmt, ops::RangeInclusive};
 
-use crate::{Family, Scheme};
+use crate::{ErrorKind, Family, Scheme};
 
 /// The most values or signatures that one call gives.
 pub const MAX_COUNT: usize = 1 << 24;
@@ -17,6 +17,16 @@ pub enum Error {
     NoSuchPart(Scheme, &'static str),
     /// The library failed.
     Library(crate::Error),
+}
+
+impl Error {
+    /// The class of the error, which is the same in every interface.
+    pub const fn kind(&self) -> ErrorKind {
+        match self {
+            Self::OutOfRange(..) | Self::NoSuchPart(..) => ErrorKind::InvalidArgument,
+            Self::Library(error) => error.kind(),
+        }
+    }
 }
 
 impl From<crate::Error> for Error {
