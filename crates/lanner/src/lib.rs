@@ -58,6 +58,8 @@ mod signing;
 mod solmae;
 #[cfg(all(test, feature = "std"))]
 mod testing;
+#[cfg(feature = "pem")]
+pub mod text;
 mod verification;
 
 #[cfg(feature = "std")]

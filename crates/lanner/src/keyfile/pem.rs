@@ -11,6 +11,7 @@ use pkcs8::der::pem::{self, LineEnding};
 use zeroize::Zeroizing;
 
 use super::{Error, Result};
+use crate::text;
 
 const BEGIN: &[u8] = b"-----BEGIN ";
 const END: &[u8] = b"-----END ";
@@ -26,8 +27,7 @@ pub(super) struct Block<'a> {
 
 impl Block<'_> {
     pub(super) fn decode(&self) -> Result<Zeroizing<Vec<u8>>> {
-        let mut buffer = Zeroizing::new(Vec::with_capacity(self.body.len()));
-        buffer.extend(self.body.iter().filter(|&&byte| byte > b' '));
+        let mut buffer = text::kept(self.body, |byte| byte > b' ');
         let decoded = Base64::decode_in_place(&mut buffer);
         let len = (decoded.map_err(|_| Error::Pem("its text is not base64"))?).len();
         buffer.truncate(len);
