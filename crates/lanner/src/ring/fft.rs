@@ -4,6 +4,8 @@
 //! exp(i pi (1 + 4p) / n). This is the specification's order with the index bits reversed, in
 //! which a split or merge pairs the two halves of a slice and needs no shuffle.
 
+mod in_place;
+
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 
 use super::{complex::Factor, roots};
@@ -205,6 +207,9 @@ pub(crate) fn forward<S: Simd, T: Source<S> + ?Sized>(
             }
         }
     }
+    if cfg!(backend = "simd128") {
+        return in_place::forward::<S>(coefficients, spectrum);
+    }
     match spectrum.len() {
         16 => kernel!(simd, { sized::<S, 2>(coefficients, spectrum) }),
         32 => kernel!(simd, { sized::<S, 4>(coefficients, spectrum) }),
@@ -254,6 +259,9 @@ pub(crate) fn inverse<S: Simd, T: Sink<S> + ?Sized>(
                 coefficients.put(index, 8 * GROUPS, values.scale(scale));
             }
         }
+    }
+    if cfg!(backend = "simd128") {
+        return in_place::inverse::<S>(spectrum, coefficients);
     }
     match spectrum.len() {
         16 => kernel!(simd, { sized::<S, 2>(spectrum, coefficients) }),

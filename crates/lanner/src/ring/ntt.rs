@@ -6,10 +6,14 @@
 
 #[cfg(microcontroller)]
 mod compact;
+#[cfg(backend = "simd128")]
+mod on_demand;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 #[cfg(microcontroller)]
 use compact::{Twiddles, forward_unit, inverse_unit};
+#[cfg(backend = "simd128")]
+use on_demand::Unit;
 
 use super::{
     Q,
@@ -26,13 +30,18 @@ const UNIT: usize = 512;
 
 /// Z_q\[x\] / (x^n + 1).
 pub(crate) struct Ring {
-    units: &'static [Twiddles],
+    units: &'static [Unit],
     /// Undoes the factor n of the inverse transform and the 2^-16 of a product.
     scale: [i16; 2],
 }
 
-pub(crate) static RING_512: Ring = Ring::new(&[Twiddles::below(1)]);
-pub(crate) static RING_1024: Ring = Ring::new(&[Twiddles::below(2), Twiddles::below(3)]);
+#[cfg(not(backend = "simd128"))]
+type Unit = Twiddles;
+
+static UNITS_512: [Unit; 1] = [Unit::below(1)];
+static UNITS_1024: [Unit; 2] = [Unit::below(2), Unit::below(3)];
+pub(crate) static RING_512: Ring = Ring::new(&UNITS_512);
+pub(crate) static RING_1024: Ring = Ring::new(&UNITS_1024);
 
 /// The factors of one unit's butterflies.
 #[cfg(not(microcontroller))]
@@ -145,7 +154,7 @@ fn inverse_unit<S: Simd>(simd: S, x: &mut [S::I16; 16], twiddles: &Twiddles) {
 }
 
 impl Ring {
-    const fn new(units: &'static [Twiddles]) -> Self {
+    const fn new(units: &'static [Unit]) -> Self {
         let degree = (units.len() * UNIT) as u32;
         Self { units, scale: factor(power(degree, Q as u32 - 2) * RADIX) }
     }
