@@ -160,11 +160,15 @@ typedef struct lanner_batch_item {
   // The prepared key, or NULL to use `scheme` and `public_key`.
   const struct lanner_verifier *verifier;
   lanner_scheme scheme;
+  // A raw key, with or without its header byte, or the content of a public key's file.
   struct lanner_bytes public_key;
   struct lanner_bytes message;
-  // In any form that `LANNER_FORM_DEFAULT` accepts.
   struct lanner_bytes signature;
 } lanner_batch_item;
+
+// How a field of a batch's items is written: one of the `LANNER_ENCODING_` values. Hex and base64
+// may be wrapped over lines.
+typedef int32_t lanner_encoding;
 
 // Success.
 #define LANNER_OK 0
@@ -260,6 +264,18 @@ typedef struct lanner_batch_item {
 
 // Twelve bits for each coefficient. Falcon only, and only for `lanner_signature_convert()`.
 #define LANNER_FORM_CONSTANT_TIME 3
+
+// The bytes themselves.
+#define LANNER_ENCODING_BYTES 0
+
+// In either letter case, with or without a prefix such as `0x`.
+#define LANNER_ENCODING_HEX 1
+
+// With `+` and `/`, padded or not.
+#define LANNER_ENCODING_BASE64 2
+
+// With `-` and `_`, padded or not.
+#define LANNER_ENCODING_BASE64URL 3
 
 #ifdef __cplusplus
 extern "C" {
@@ -541,6 +557,19 @@ lanner_status lanner_verify_batch(const struct lanner_batch_item *items,
                                   size_t threads,
                                   lanner_status *verdicts,
                                   size_t verdicts_capacity);
+
+// `lanner_verify_batch()` for a ledger's items. It takes signatures of `form` alone, unless that
+// is `LANNER_FORM_DEFAULT`. Keys and signatures are written in `encoding`, and messages in
+// `message_encoding`; an item with a field that is not gets `LANNER_ERR_INVALID_ARGUMENT`.
+LANNER_MUST_USE
+lanner_status lanner_verify_batch_as(lanner_form form,
+                                     lanner_encoding encoding,
+                                     lanner_encoding message_encoding,
+                                     const struct lanner_batch_item *items,
+                                     size_t count,
+                                     size_t threads,
+                                     lanner_status *verdicts,
+                                     size_t verdicts_capacity);
 
 // Writes a signature of any form in the given one. It checks the encoding, not the signature.
 LANNER_MUST_USE

@@ -1,15 +1,15 @@
 //! Many operations in one call.
 
 use lanner::{
-    Scheme,
-    batch::{self, Item, Key, Threads},
+    Error, Scheme,
+    batch::{self, Encoding, Item, Key, Rules, Threads},
 };
 
 use crate::{
     boundary::{Buffer, handle, input},
     one_shot::PairOutput,
     random::{Random, Source},
-    scheme::{FormId, SchemeId, scheme_of, signing_form},
+    scheme::{FormId, LANNER_FORM_DEFAULT, SchemeId, form_of, scheme_of, signing_form},
     signer::Signer,
     status::{
         Failure, LANNER_ERR_INTERNAL, LANNER_ERR_INVALID_SIGNATURE, LANNER_OK, Result, Status,
@@ -17,6 +17,29 @@ use crate::{
     },
     verifier::Verifier,
 };
+
+/// How a field of a batch's items is written: one of the `LANNER_ENCODING_` values. Hex and base64
+/// may be wrapped over lines.
+pub type EncodingId = i32;
+
+/// The bytes themselves.
+pub const LANNER_ENCODING_BYTES: EncodingId = 0;
+/// In either letter case, with or without a prefix such as `0x`.
+pub const LANNER_ENCODING_HEX: EncodingId = 1;
+/// With `+` and `/`, padded or not.
+pub const LANNER_ENCODING_BASE64: EncodingId = 2;
+/// With `-` and `_`, padded or not.
+pub const LANNER_ENCODING_BASE64URL: EncodingId = 3;
+
+fn encoding_of(encoding: EncodingId) -> Result<Encoding> {
+    match encoding {
+        LANNER_ENCODING_BYTES => Ok(Encoding::Bytes),
+        LANNER_ENCODING_HEX => Ok(Encoding::Hex),
+        LANNER_ENCODING_BASE64 => Ok(Encoding::Base64),
+        LANNER_ENCODING_BASE64URL => Ok(Encoding::Base64Url),
+        _ => Err(Error::UnknownEncoding.into()),
+    }
+}
 
 /// Bytes that the caller owns. `data` may be NULL if `len` is zero.
 #[repr(C)]
@@ -41,9 +64,9 @@ pub struct BatchItem {
     /// The prepared key, or NULL to use `scheme` and `public_key`.
     pub verifier: *const Verifier,
     pub scheme: SchemeId,
+    /// A raw key, with or without its header byte, or the content of a public key's file.
     pub public_key: Bytes,
     pub message: Bytes,
-    /// In any form that `LANNER_FORM_DEFAULT` accepts.
     pub signature: Bytes,
 }
 
@@ -152,13 +175,47 @@ pub unsafe extern "C" fn lanner_verify_batch(
     verdicts: *mut Status,
     verdicts_capacity: usize,
 ) -> Status {
+    let (form, bytes) = (LANNER_FORM_DEFAULT, LANNER_ENCODING_BYTES);
+    // SAFETY: the contract, which is the same.
+    unsafe {
+        lanner_verify_batch_as(
+            form,
+            bytes,
+            bytes,
+            items,
+            count,
+            threads,
+            verdicts,
+            verdicts_capacity,
+        )
+    }
+}
+
+/// `lanner_verify_batch()` for a ledger's items. It takes signatures of `form` alone, unless that
+/// is `LANNER_FORM_DEFAULT`. Keys and signatures are written in `encoding`, and messages in
+/// `message_encoding`; an item with a field that is not gets `LANNER_ERR_INVALID_ARGUMENT`.
+#[unsafe(no_mangle)]
+#[must_use]
+pub unsafe extern "C" fn lanner_verify_batch_as(
+    form: FormId,
+    encoding: EncodingId,
+    message_encoding: EncodingId,
+    items: *const BatchItem,
+    count: usize,
+    threads: usize,
+    verdicts: *mut Status,
+    verdicts_capacity: usize,
+) -> Status {
     guard(|| {
+        let (form, key, message) =
+            (form_of(form)?, encoding_of(encoding)?, encoding_of(message_encoding)?);
+        let rules = Rules { form, key, message, signature: key };
         // SAFETY: the contract.
         let (output, items) =
             unsafe { (Buffer::new(verdicts, verdicts_capacity)?, input(items, count)?) };
         output.require(count)?;
         // SAFETY: the contract, which covers the pointers inside the items too.
-        let verdicts = judge(count, threads, |i| unsafe { items[i].read() })?;
+        let verdicts = judge(rules, count, threads, |i| unsafe { items[i].read() })?;
         output.write(&verdicts)?;
         if verdicts.iter().all(|&verdict| verdict == LANNER_OK) {
             return Ok(());
@@ -168,12 +225,13 @@ pub unsafe extern "C" fn lanner_verify_batch(
 }
 
 fn judge<'a>(
+    rules: Rules,
     count: usize,
     threads: usize,
     item: impl Fn(usize) -> Result<Item<'a>> + Sync,
 ) -> Result<Vec<Status>> {
     let mut verdicts = vec![LANNER_ERR_INTERNAL; count];
-    batch::verify_each(
+    rules.verify_each(
         &mut verdicts,
         Threads::at_most(threads),
         |i| item(i).unwrap_or(UNREADABLE),

@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+#[cfg(feature = "cells")]
+use crate::encoding::cells::{Encoding, Field};
 use crate::{ErrorKind, Scheme};
 
 /// The result of a Lanner operation.
@@ -49,6 +51,15 @@ pub enum Error {
     UnavailableBackend(&'static str),
     /// The operating system refused to start a thread.
     Threads,
+    /// The field of a batch's item is not in the encoding that the rules name.
+    #[cfg(feature = "cells")]
+    Undecodable(Field, Encoding),
+    /// The name is not that of a field's [`Encoding`].
+    #[cfg(feature = "cells")]
+    UnknownEncoding,
+    /// There is no memory for the decoded fields of a batch.
+    #[cfg(feature = "cells")]
+    OutOfMemory,
 }
 
 impl Error {
@@ -71,6 +82,10 @@ impl Error {
                 ErrorKind::Backend
             }
             Self::Threads => ErrorKind::System,
+            #[cfg(feature = "cells")]
+            Self::Undecodable(..) | Self::UnknownEncoding => ErrorKind::InvalidArgument,
+            #[cfg(feature = "cells")]
+            Self::OutOfMemory => ErrorKind::OutOfMemory,
         }
     }
 }
@@ -193,6 +208,14 @@ impl fmt::Display for Error {
                 write!(f, "this processor cannot run the {name} back end")
             }
             Self::Threads => f.write_str("the operating system refused to start a thread"),
+            #[cfg(feature = "cells")]
+            Self::Undecodable(field, encoding) => write!(f, "{} is not {encoding}", field.name()),
+            #[cfg(feature = "cells")]
+            Self::UnknownEncoding => {
+                f.write_str("unknown encoding; the encodings are hex, base64, base64url and text")
+            }
+            #[cfg(feature = "cells")]
+            Self::OutOfMemory => f.write_str("there is not enough memory to decode the batch"),
         }
     }
 }

@@ -109,21 +109,44 @@ private:
     [[maybe_unused]] lanner_batch_item item_;
 };
 
-/// Whether each item verifies. One with a malformed key is false, and does not stop the others.
+/// How a field of a batch's items is written.
+enum class encoding : lanner_encoding {
+    none = LANNER_ENCODING_BYTES,
+    hex = LANNER_ENCODING_HEX,
+    base64 = LANNER_ENCODING_BASE64,
+    base64url = LANNER_ENCODING_BASE64URL,
+};
+
+/// How to read the items of a batch.
+struct batch_rules {
+    /// The one form to accept.
+    form only = form::any;
+    encoding keys_and_signatures = encoding::none;
+    encoding messages = encoding::none;
+};
+
+/// Whether each item verifies. One with a malformed field is false, and does not stop the others.
 /// `threads` is the most to use; zero means one for each core.
 [[nodiscard]] inline std::vector<bool> verify_batch(std::span<const batch_item> items,
-                                                    std::size_t threads = 0) {
+                                                    batch_rules rules, std::size_t threads = 0) {
     static_assert(std::is_standard_layout_v<batch_item> &&
                   sizeof(batch_item) == sizeof(lanner_batch_item));
     const auto *raw = reinterpret_cast<const lanner_batch_item *>(items.data());
     std::vector<lanner_status> statuses(items.size());
-    const bool all = detail::verdict(
-        lanner_verify_batch(raw, items.size(), threads, statuses.data(), statuses.size()));
+    const bool all = detail::verdict(lanner_verify_batch_as(
+        detail::raw(rules.only), static_cast<lanner_encoding>(rules.keys_and_signatures),
+        static_cast<lanner_encoding>(rules.messages), raw, items.size(), threads, statuses.data(),
+        statuses.size()));
     std::vector<bool> verdicts(items.size(), all);
     for (std::size_t i = 0; !all && i < items.size(); ++i) {
         verdicts[i] = statuses[i] == LANNER_OK;
     }
     return verdicts;
+}
+
+[[nodiscard]] inline std::vector<bool> verify_batch(std::span<const batch_item> items,
+                                                    std::size_t threads = 0) {
+    return verify_batch(items, batch_rules{}, threads);
 }
 
 /// A signature of any form in the given one. It checks the encoding, not the signature.

@@ -104,7 +104,31 @@ static void another_rounding_mode_is_refused(const fixture *it) {
     }
 }
 
+/// The first batch starts the library's threads, which inherit the rounding mode of that moment.
+static void batches_recover_from_another_rounding_mode(const fixture *it) {
+    enum { COUNT = 256 };
+    lanner_bytes messages[COUNT];
+    lanner_batch_item items[COUNT];
+    lanner_status verdicts[COUNT];
+    size_t lens[COUNT];
+    for (size_t i = 0; i < COUNT; ++i) {
+        messages[i] = (lanner_bytes){MESSAGE, sizeof MESSAGE};
+        items[i] = (lanner_batch_item){.verifier = it->verifier,
+                                       .message = messages[i],
+                                       .signature = {it->signature, it->signature_len}};
+    }
+    CHECK(fesetround(FE_UPWARD) == 0);
+    OK(lanner_verify_batch(items, COUNT, 0, verdicts, COUNT));
+    CHECK(fesetround(FE_TONEAREST) == 0);
+
+    uint8_t *signatures = allocate(COUNT * it->capacity);
+    OK(lanner_sign_batch(it->signer, LANNER_FORM_DEFAULT, NULL, messages, COUNT, 0, signatures,
+                         COUNT * it->capacity, lens, COUNT));
+    free(signatures);
+}
+
 int main(void) {
+    for_each_scheme(batches_recover_from_another_rounding_mode);
     const char *backend = getenv("LANNER_BACKEND"); // NOLINT: no other thread runs yet
     if (backend == NULL || strcmp(backend, "emulated") != 0) {
         for_each_scheme(another_rounding_mode_is_refused);

@@ -182,7 +182,7 @@ static void batches(const fixture *it) {
     // Each bad item fails alone, and for its own reason.
     items[1].message.len = 0;
     items[2].scheme = LANNER_ANY_SCHEME;
-    items[3].public_key.len -= 1;
+    items[3].public_key.len -= 2;
     items[4].public_key.data = NULL;
     items[5].message.data = NULL;
     items[6].signature.data = NULL;

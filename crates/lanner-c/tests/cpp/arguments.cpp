@@ -30,6 +30,7 @@ auto form() {
 }
 auto uses() { return one_of(1U, {0U, 2U, 257U}, LANNER_ERR_INVALID_ARGUMENT); }
 auto flags() { return one_of(0U, {16U, ~0U}, LANNER_ERR_INVALID_ARGUMENT); }
+auto encoding() { return one_of(LANNER_ENCODING_BYTES, {-1, 4}, LANNER_ERR_INVALID_ARGUMENT); }
 auto threads() { return one_of(SIZE_MAX); }
 
 parameter<const lanner_random *> random_source() {
@@ -136,6 +137,8 @@ protected:
         TRY(lanner_sign_batch, signer(), form(), random_source(), in(messages), threads(),
             out(2 * sig_size), out<std::size_t>(2));
         TRY(lanner_verify_batch, in(items), threads(), out<lanner_status>(2));
+        TRY(lanner_verify_batch_as, form(), encoding(), encoding(), in(items), threads(),
+            out<lanner_status>(2));
     }
 
     void encodings() {

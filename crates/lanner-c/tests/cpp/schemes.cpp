@@ -186,6 +186,21 @@ TEST_F(prepared, a_batch_mixes_schemes_and_fails_item_by_item) {
     EXPECT_TRUE(lanner::verify_batch({}).empty());
 }
 
+TEST_F(prepared, a_batch_follows_its_rules) {
+    key.sign(lanner::bytes_of("hi"), sig);
+    const buffer pk = verifier.to_bytes();
+    const lanner::bytes headerless = lanner::bytes(pk).subspan(1);
+    const std::vector<lanner::batch_item> items{
+        {lanner::scheme::falcon_512, headerless, lanner::bytes_of("0x6869"), sig},
+        {verifier, lanner::bytes_of("hi"), sig}};
+    EXPECT_EQ(lanner::verify_batch(items, {.messages = lanner::encoding::hex}),
+              (std::vector{true, false}));
+    EXPECT_EQ(lanner::verify_batch(items, {.only = lanner::form::padded}),
+              (std::vector{false, true}));
+    EXPECT_EQ(lanner::verify_batch(items, {.only = lanner::form::compressed}),
+              (std::vector{false, false}));
+}
+
 TEST_F(prepared, a_pool_outlives_its_key) {
     const lanner::pool pool(falcon::signer::from_seed(seed), 4);
     while (pool.ready() < 4) {

@@ -62,7 +62,7 @@ pub fn verify_as(
     check(Claims::of(scheme, public_key, None, message, signature)?, form)
 }
 
-fn verifiable(scheme: Scheme, form: Form) -> Result<Option<Form>> {
+pub(crate) fn verifiable(scheme: Scheme, form: Form) -> Result<Option<Form>> {
     match (scheme.family(), form) {
         (_, Form::Padded) | (Family::Falcon, Form::Compressed) => Ok(Some(form)),
         _ => Err(Error::UnsupportedForm(scheme)),

@@ -15,12 +15,19 @@
 //! # Ok::<(), lanner::Error>(())
 //! ```
 
+#[cfg(feature = "cells")]
+mod rules;
 mod signing;
 mod threads;
 mod verifying;
 
+#[cfg(feature = "cells")]
+pub use rules::Rules;
 pub use signing::sign_with_rng;
 #[cfg(feature = "std")]
 pub use signing::{generate, sign, sign_as};
 pub use threads::Threads;
-pub use verifying::{Item, Key, verify, verify_each};
+pub use verifying::{Item, Key, verify, verify_as, verify_each};
+
+#[cfg(feature = "cells")]
+pub use crate::encoding::cells::{Encoding, Field};

@@ -46,20 +46,33 @@ mod pool {
 
     use rayon::{ThreadPool, ThreadPoolBuilder};
 
-    use crate::{Error, Result, arch::Process};
+    use crate::{
+        Error, Result,
+        arch::{Engine, Process},
+    };
+
+    struct Started {
+        pool: Arc<ThreadPool>,
+        process: Process,
+        /// A thread inherits the rounding mode of the one that starts it, and keeps it. Under a
+        /// changed mode it can verify, but never sign.
+        can_sign: bool,
+    }
 
     /// This process's pool. Rayon's global one would hang a forked child, which inherits it
     /// without its threads. `None` if the lock is held, as a fork could leave it for ever.
     pub fn current() -> Result<Option<Arc<ThreadPool>>> {
-        static POOL: Mutex<Option<(Process, Arc<ThreadPool>)>> = Mutex::new(None);
+        static POOL: Mutex<Option<Started>> = Mutex::new(None);
         let Ok(mut slot) = POOL.try_lock() else { return Ok(None) };
-        let process = Process::current();
-        if slot.as_ref().is_none_or(|(origin, _)| *origin != process) {
+        let (process, can_sign) = (Process::current(), Engine::for_signing().is_ok());
+        // Dropping a parent's pool would take locks that the fork may have left held.
+        core::mem::forget(slot.take_if(|started| started.process != process));
+        if slot.as_ref().is_none_or(|started| can_sign && !started.can_sign) {
             let builder = ThreadPoolBuilder::new().thread_name(|i| std::format!("lanner-{i}"));
             let pool = Arc::new(builder.build().map_err(|_| Error::Threads)?);
-            core::mem::forget(slot.replace((process, pool)));
+            *slot = Some(Started { pool, process, can_sign });
         }
-        Ok(slot.as_ref().map(|(_, pool)| Arc::clone(pool)))
+        Ok(slot.as_ref().map(|started| Arc::clone(&started.pool)))
     }
 
     /// The caller and `threads - 1` of the pool each take the next job until none is left.

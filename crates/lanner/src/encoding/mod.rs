@@ -1,5 +1,7 @@
 //! Keys and signatures as bytes. Bits fill each byte from the top, and coefficient 0 comes first.
 
+#[cfg(feature = "cells")]
+pub(crate) mod cells;
 pub(crate) mod compressed;
 pub(crate) mod fields;
 pub(crate) mod keys;

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 #![cfg(feature = "std")]
 
+mod batch_rules;
 mod batches;
 mod digest;
 mod forms;
