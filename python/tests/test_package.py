@@ -62,6 +62,20 @@ def test_ctrl_c_ends_the_command(key, tmp_path):
         assert process.wait(60) == -signal.SIGINT
 
 
+@posix_only
+@pytest.mark.parametrize("closed", [">&-", "2>&-", "<&- >&- 2>&-"])
+def test_messages_for_a_closed_stream_reach_no_file(key, public, closed, tmp_path):
+    key.save(tmp_path / "a.key", None)
+    paths = [tmp_path / f"file{number}" for number in range(200)]
+    for path in paths[::2]:
+        path.write_bytes(b"data")
+    arguments = [sys.executable, "-m", "lanner", "sign", "-j8", "-k", tmp_path / "a.key", *paths]
+    shell = ["sh", "-c", f'exec "$0" "$@" {closed}']
+    assert subprocess.run([*shell, *arguments], capture_output=True, check=False).returncode == 2
+    for path in paths[::2]:
+        public.verify(path.with_suffix(".sig").read_bytes(), path)
+
+
 def test_the_back_end_can_be_forced():
     source = """
         try:

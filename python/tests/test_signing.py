@@ -1,10 +1,13 @@
 """Signing and verifying each kind of data."""
 
 import array
+import ctypes
+import gzip
 import io
 import mmap
 import os
 import random
+import tempfile
 
 import numpy as np
 import pytest
@@ -69,6 +72,55 @@ def test_a_file_is_read_from_its_position_and_left_open(key, public):
     assert not file.closed
 
 
+@pytest.mark.parametrize(
+    "make",
+    [
+        io.BytesIO,
+        tempfile.TemporaryFile,
+        tempfile.NamedTemporaryFile,
+        tempfile.SpooledTemporaryFile,
+    ],
+)
+def test_a_file_at_its_end_is_not_the_empty_message(key, public, make):
+    presignature = key.presign()
+    with make() as file:
+        public.verify(key.sign(file), b"")
+        file.write(b"pay 1")
+        for call in (key.sign, presignature.sign, lambda it: public.verify(key.sign(b""), it)):
+            with pytest.raises(ValueError, match=r"at its end.*seek\(0\)"):
+                call(file)
+        file.seek(0)
+        public.verify(presignature.sign(file), b"pay 1")
+        with pytest.raises(ValueError, match="at its end"):
+            key.sign(file)
+
+
+def test_a_compressed_file_is_signed_once_as_its_contents(key, public, tmp_path):
+    (tmp_path / "data.gz").write_bytes(gzip.compress(b"pay 1"))
+    with gzip.open(tmp_path / "data.gz") as file:
+        public.verify(key.sign(file), b"pay 1")
+        with pytest.raises(ValueError, match="at its end"):
+            key.sign(file)
+
+
+@pytest.mark.parametrize("mode", ["r+b", "ab", "wb"])
+def test_a_file_that_changes_while_it_is_read_is_refused(key, public, mode, tmp_path):
+    path = tmp_path / "data"
+
+    class Meddled(io.FileIO):
+        def read(self, size):
+            if self.tell() == PIECE:
+                with open(path, mode) as writer:
+                    writer.write(b"new")
+            return super().read(size)
+
+    for call in (key.sign, lambda file: public.verify(key.sign(bytes(2 * PIECE)), file)):
+        path.write_bytes(bytes(2 * PIECE))
+        os.utime(path, (0, 0))
+        with Meddled(path) as file, pytest.raises(OSError, match="changed while it was read"):
+            call(file)
+
+
 def test_short_reads_are_not_the_end(key, public):
     class Trickle(io.BytesIO):
         def read(self, size):
@@ -118,6 +170,40 @@ def test_text_must_be_encoded(key, public):
 def test_other_objects_are_no_data(key, data):
     with pytest.raises(TypeError, match="data must be a bytes-like object, a binary file or a"):
         key.sign(data)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (np.str_("pay 1"), "encode it"),
+        (np.array(["pay 1"]), "holds text"),
+        (np.zeros(1, [("x", "u1"), ("y", ">U3")]), "holds text"),
+        (ctypes.create_unicode_buffer("pay 1"), "holds text"),
+        (memoryview(np.array("pay 1")), "holds text"),
+        (np.array(["pay 1"], "T"), "not ndarray"),
+        (ctypes.c_char_p(b"pay 1"), "addresses"),
+        (ctypes.c_wchar_p("pay 1"), "addresses"),
+        (ctypes.c_void_p(1), "addresses"),
+        (ctypes.pointer(ctypes.c_int(1)), "addresses"),
+        (ctypes.py_object(b"pay 1"), "addresses"),
+    ],
+)
+def test_buffers_of_text_or_pointers_are_no_data(key, public, data, cause):
+    signature = key.sign(b"")
+    for call in (
+        lambda: key.sign(data),
+        lambda: key.sign_batch([data]),
+        lambda: public.verify(signature, data),
+        lambda: lanner.verify_batch([public], [signature], [data]),
+        lambda: lanner.SigningKey.from_seed(data),
+    ):
+        with pytest.raises(TypeError, match=cause):
+            call()
+
+
+def test_complex_numbers_and_any_field_names_are_data(key, public):
+    for data in (np.ones(2, complex), np.ones(2, [("Own", "u1"), ("zu", "c8")])):
+        public.verify(key.sign(data), data.tobytes())
 
 
 @linux_only

@@ -85,6 +85,13 @@ impl Console {
         let _ = self.beside_bar(|| io::stderr().write_all(line.as_bytes()));
     }
 
+    /// Prints a success on standard error, for when standard output carries a key or signature.
+    pub fn aside(&self, text: &str) {
+        if !self.quiet {
+            self.note(text);
+        }
+    }
+
     /// Readies a progress bar. `work` is only called if there is a terminal to draw on.
     pub fn expect(&self, work: impl FnOnce() -> Work) {
         if self.quiet || !io::stderr().is_terminal() {
@@ -123,6 +130,19 @@ impl Console {
             Some(bar) => bar.suspend(print),
             None => print(),
         }
+    }
+}
+
+/// Opens `/dev/null` in the place of each closed standard stream. Otherwise the next file opened
+/// would get that stream's number, and our messages. Rust does this before its own `main`, but
+/// another program may be the caller.
+#[cfg(unix)]
+pub fn occupy_closed_streams() {
+    use std::os::fd::{AsRawFd, IntoRawFd};
+
+    let open = || std::fs::File::options().read(true).write(true).open("/dev/null").ok();
+    while let Some(null) = open().filter(|null| null.as_raw_fd() <= 2) {
+        let _stays_open = null.into_raw_fd();
     }
 }
 

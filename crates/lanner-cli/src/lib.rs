@@ -7,13 +7,17 @@ mod commands;
 mod console;
 mod explain;
 mod failure;
+mod folder;
 mod input;
 mod keys;
+mod message;
 mod options;
 mod output;
 mod parallel;
 mod password;
+mod paths;
 mod pool;
+mod pool_file;
 
 use std::ffi::OsString;
 
@@ -49,6 +53,8 @@ The exit status is 0 for success, 1 for a signature that does not verify, 2 for 
 /// Runs the command and returns its exit status: 0 for success, 1 for a signature that does not
 /// verify, 2 for anything else. The first argument is the program's name.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    #[cfg(unix)]
+    console::occupy_closed_streams();
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(usage) => return console::usage(&usage) as u8,

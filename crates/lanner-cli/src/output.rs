@@ -1,94 +1,242 @@
 //! Where a key or signature goes, and what it may replace.
 
-use std::fs::{self, File};
-use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::{self, Path, PathBuf};
 
-use lanner::keyfile::{self, Kind, Overwrite, Staged};
+use lanner::keyfile::internal::{Place, Staged, uninterrupted};
+use lanner::keyfile::{self, Kind, Overwrite};
 
-use crate::failure::{At, Result, fail};
-use crate::{console, input, pool};
+use crate::failure::{At, Failure, Result, fail};
+use crate::{console, paths, pool_file};
 
+const IS_POOL: &str = "the file is a token pool; choose another name";
+
+/// A destination that has passed its checks, so that a refusal comes before the work.
 pub struct Output<'a> {
     path: &'a Path,
-    kind: Kind,
     target: Target,
 }
 
 enum Target {
     Stdout,
-    /// A named pipe or a device, which is written to and never replaced.
-    Stream,
-    File(Overwrite),
+    Stderr,
+    /// A named pipe, a device or an open descriptor, which is written to and never replaced.
+    Stream(Option<File>),
+    File(Box<Destination>),
+}
+
+/// A regular file to make or replace.
+struct Destination {
+    /// With its links followed.
+    path: PathBuf,
+    kind: Kind,
+    leave: Leave,
+    old: Option<Metadata>,
+    staged: Option<Staged>,
+}
+
+/// What the user allows to happen to a file that exists.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Leave {
+    None,
+    Force,
+    InPlace,
 }
 
 impl<'a> Output<'a> {
-    /// Checks the destination, so that a refusal comes before the work.
     pub fn new(path: &'a Path, kind: Kind, force: bool) -> Result<Self> {
-        let target = match fs::metadata(path) {
-            _ if input::is_dash(path) => Target::Stdout,
-            Err(_) if path.parent().is_some_and(is_missing) => {
-                fail!("{}: its directory does not exist", path.display())
-            }
-            // Another signer of the same file may get there first.
-            Err(_) if kind == Kind::Signature => Target::File(Overwrite::Replace),
-            Err(_) => Target::File(Overwrite::Refuse),
-            Ok(existing) if existing.is_dir() => fail!("{}: this is a directory", path.display()),
-            Ok(existing) if existing.is_file() => {
-                check_replaceable(path, kind, force).at(path)?;
-                Target::File(Overwrite::Replace)
-            }
-            Ok(_) => Target::Stream,
-        };
-        Ok(Self { path, kind, target })
+        Self::check(path, kind, if force { Leave::Force } else { Leave::None })
     }
 
-    /// Writes a file beside its destination, for the caller to commit.
-    pub fn stage(&self, contents: &[u8]) -> Result<Staged> {
-        let overwrite = match self.target {
-            Target::File(overwrite) => overwrite,
-            Target::Stdout | Target::Stream => Overwrite::Refuse,
-        };
-        Staged::new(self.path, self.kind, contents, overwrite).at(self.path)
+    /// For new contents that are the file's old ones in another form. The file keeps its owner.
+    pub fn in_place(path: &'a Path, kind: Kind) -> Result<Self> {
+        let output = Self::check(path, kind, Leave::InPlace)?;
+        if output.is_stream() {
+            fail!("{}: a stream cannot be changed in place; use -o FILE", path.display());
+        }
+        Ok(output)
     }
 
-    pub fn write(&self, contents: &[u8]) -> Result<()> {
+    fn check(path: &'a Path, kind: Kind, leave: Leave) -> Result<Self> {
+        Ok(Self { path, target: Target::of(path, kind, leave).at(path)? })
+    }
+
+    pub fn path(&self) -> &'a Path {
+        self.path
+    }
+
+    /// Whether a result line would land amid the contents.
+    pub fn is_stdout(&self) -> bool {
+        matches!(self.target, Target::Stdout)
+    }
+
+    pub fn is_stream(&self) -> bool {
+        !matches!(self.target, Target::File(_))
+    }
+
+    /// Makes sure, as far as can be known beforehand, that `len` bytes can be written.
+    pub fn reserve(&mut self, len: usize, is_text: bool) -> Result<()> {
+        match &mut self.target {
+            Target::Stdout => spare_terminal(io::stdout(), is_text),
+            Target::Stderr => spare_terminal(io::stderr(), is_text),
+            Target::Stream(stream) => match stream {
+                Some(_) => Ok(()),
+                None => {
+                    let opened = File::options().append(true).open(self.path).at(self.path)?;
+                    spare_terminal(stream.insert(opened).try_clone()?, is_text)
+                }
+            },
+            Target::File(file) => file.staged().and_then(|it| it.reserve(len)).at(self.path),
+        }
+    }
+
+    pub fn write(mut self, contents: &[u8]) -> Result<()> {
+        if self.is_stream() {
+            self.reserve(contents.len(), contents.is_ascii())?;
+        }
         match self.target {
-            Target::Stdout if io::stdout().is_terminal() && !contents.is_ascii() => {
-                fail!("not writing binary to a terminal; use -o FILE, or ask for text")
-            }
             Target::Stdout => console::to_stdout(contents),
-            Target::Stream => (File::options().write(true).open(self.path))
-                .and_then(|mut stream| stream.write_all(contents))
-                .at(self.path),
-            Target::File(_) => self.stage(contents)?.commit().at(self.path),
+            Target::Stderr => io::stderr().write_all(contents).at(self.path),
+            Target::Stream(stream) => stream.expect("it is open").write_all(contents).at(self.path),
+            Target::File(mut file) if file.kind == Kind::Signature => {
+                file.stage(contents).and_then(|()| file.commit()).at(self.path)
+            }
+            Target::File(_) => write_together([(self, contents)]),
         }
     }
 }
 
-fn is_missing(directory: &Path) -> bool {
-    !directory.as_os_str().is_empty() && !directory.is_dir()
+/// Writes each file in full before it puts the first in its place, and lets no signal in between.
+/// So neither a full disk nor Ctrl-C leaves half of a set, or a secret under a hidden name.
+pub fn write_together<const N: usize>(files: [(Output, &[u8]); N]) -> Result<()> {
+    uninterrupted(|| {
+        let mut staged = Vec::new();
+        for (Output { path, target }, contents) in files {
+            let Target::File(mut file) = target else {
+                fail!("{}: it exists and is not a regular file", path.display());
+            };
+            file.stage(contents).at(path)?;
+            staged.push((path, file));
+        }
+        staged.into_iter().try_for_each(|(path, mut file)| file.commit().at(path))
+    })
 }
 
-/// A signature replaces a signature unasked. All else takes `--force`, and even that gives up
-/// a private key only for another, and a pool for nothing.
-fn check_replaceable(path: &Path, kind: Kind, force: bool) -> Result<()> {
-    if pool::is_pool(path) {
-        fail!("the file is a token pool; choose another name");
+fn spare_terminal(stream: impl IsTerminal, is_text: bool) -> Result<()> {
+    if !is_text && stream.is_terminal() {
+        fail!("not writing binary to a terminal; use -o FILE, or ask for text");
     }
-    let old = keyfile::read(path).unwrap_or_default();
-    if kind != Kind::PrivateKey && keyfile::holds_private_key(&old) {
-        fail!("the file holds a private key; choose another name");
+    Ok(())
+}
+
+impl Target {
+    fn of(path: &Path, kind: Kind, leave: Leave) -> Result<Self> {
+        if paths::is_dash(path) {
+            return Ok(Self::Stdout);
+        }
+        let path = match Place::of(path)? {
+            Place::Descriptor(Some(0)) => fail!("this is standard input"),
+            Place::Descriptor(Some(1)) => return Ok(Self::Stdout),
+            Place::Descriptor(Some(2)) => return Ok(Self::Stderr),
+            Place::Descriptor(_) if pool_file::is_pool(path) => fail!("{IS_POOL}"),
+            Place::Descriptor(_) => return Ok(Self::Stream(None)),
+            Place::Name(path) => path,
+        };
+        if pool_file::is_journal(&path) {
+            fail!("this is the journal of a token pool; choose another name");
+        }
+        let old = match fs::metadata(&path) {
+            Ok(old) if old.is_dir() => fail!("this is a directory"),
+            Ok(old) if !old.is_file() => return Ok(Self::Stream(None)),
+            Ok(old) => check_replaceable(&path, kind, leave).map(|()| Some(old))?,
+            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
+            Err(_) if lacks_directory(&path) => fail!("its directory does not exist"),
+            Err(_) => None,
+        };
+        Ok(Self::File(Box::new(Destination { path, kind, leave, old, staged: None })))
     }
-    if force || (kind == Kind::Signature && is_stale_signature(path, &old)?) {
+}
+
+fn lacks_directory(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(path::is_separator)
+        || path.parent().is_some_and(|it| !it.as_os_str().is_empty() && !it.is_dir())
+}
+
+impl Destination {
+    fn staged(&mut self) -> io::Result<&mut Staged> {
+        if self.staged.is_none() {
+            let staged = Staged::new(self.path.clone(), self.kind)?;
+            if let Some(old) = &self.old {
+                staged.succeed(old)?;
+                if self.leave == Leave::InPlace {
+                    staged.keep_owner(old)?;
+                }
+            }
+            self.staged = Some(staged);
+        }
+        Ok(self.staged.as_mut().expect("it was just made"))
+    }
+
+    fn stage(&mut self, contents: &[u8]) -> Result<()> {
+        Ok(self.staged()?.write(contents)?)
+    }
+
+    fn commit(&mut self) -> Result<()> {
+        let overwrite = if self.old.is_some() { Overwrite::Replace } else { Overwrite::Refuse };
+        match self.staged()?.commit(overwrite) {
+            // Another signer of the same file may have got there first.
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                if self.kind != Kind::Signature || !self.path.symlink_metadata()?.is_file() {
+                    fail!("another program made this file meanwhile; choose another name");
+                }
+                check_replaceable(&self.path, self.kind, self.leave)?;
+                Ok(self.staged()?.commit(Overwrite::Replace)?)
+            }
+            outcome => Ok(outcome?),
+        }
+    }
+}
+
+/// Unasked, a signature replaces an empty file or a signature of Lanner's. All else takes
+/// `--force`, and even that gives up a private key only for another, and a pool for nothing.
+fn check_replaceable(path: &Path, kind: Kind, leave: Leave) -> Result<()> {
+    let old = match keyfile::read(path) {
+        Ok(old) => Some(old),
+        // It may be a key or a pool.
+        Err(keyfile::Error::Io(error)) => {
+            return Err(Failure::new(error).advise("a file that cannot be read is not replaced"));
+        }
+        Err(_) => None,
+    };
+    let old = old.as_deref();
+    if old.map_or_else(|| pool_file::is_pool(path), |old| pool_file::starts_as_pool(old)) {
+        fail!("{IS_POOL}");
+    }
+    if kind == Kind::Signature && old.is_some_and(|old| old.is_empty() || is_signature(old)) {
         return Ok(());
     }
-    fail!("the file exists; choose another name, or replace it with --force")
+    if kind != Kind::PrivateKey && old.is_some_and(|old| keyfile::holds_private_key(old)) {
+        fail!("the file holds a private key; choose another name");
+    }
+    if leave == Leave::None {
+        let what = if kind == Kind::Signature { " and is no signature of Lanner's" } else { "" };
+        fail!("the file exists{what}; choose another name, or replace it with --force");
+    }
+    Ok(())
 }
 
-/// The name counts only once links are followed, or a planted link would aim the write.
-fn is_stale_signature(path: &Path, old: &[u8]) -> io::Result<bool> {
-    Ok(keyfile::identify(old).is_ok_and(|old| old.kind == Kind::Signature)
-        || fs::metadata(path)?.len() == 0
-        || fs::canonicalize(path)?.extension() == Some("sig".as_ref()))
+/// Whether a file is one signature of Lanner's, binary or armored, and nothing else.
+pub fn is_signature(file: &[u8]) -> bool {
+    let Ok(signature) = keyfile::decode_signature(file) else { return false };
+    let visible = |text: &[u8]| Vec::from_iter(text.iter().copied().filter(u8::is_ascii_graphic));
+    let is_whole = match str::from_utf8(file) {
+        // A salt is 40 random bytes, so a binary signature is not text.
+        Err(_) => signature == file,
+        Ok(text) => keyfile::armor_signature(&signature).is_ok_and(|armor| {
+            text.trim_start_matches('\u{feff}').is_ascii()
+                && visible(file) == visible(armor.as_bytes())
+        }),
+    };
+    is_whole && keyfile::signature_schemes(&signature).next().is_some()
 }

@@ -4,6 +4,7 @@
 use std::env;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use zeroize::Zeroizing;
 
@@ -12,36 +13,100 @@ use crate::input;
 
 pub type Password = Zeroizing<Vec<u8>>;
 
-#[derive(clap::Args)]
+const VARIABLE: &str = "LANNER_PASSWORD";
+const NEW_VARIABLE: &str = "LANNER_NEW_PASSWORD";
+
+/// The password of what a command reads, or of the key that `keygen` makes.
+#[derive(clap::Args, Default)]
 pub struct PasswordFile {
     /// Read the password from the first line of FILE [default: LANNER_PASSWORD, else a prompt]
     #[arg(long, value_name = "FILE")]
     pub password_file: Option<PathBuf>,
+    #[arg(skip)]
+    read: OnceLock<Password>,
 }
 
 impl PasswordFile {
     pub fn source(&self) -> Source<'_> {
-        Source {
-            file: self.password_file.as_deref(),
-            option: "--password-file",
-            variable: "LANNER_PASSWORD",
+        let file = self.password_file.as_deref();
+        Source { file, read: &self.read, option: "--password-file", variable: VARIABLE }
+    }
+
+    /// Fails if `--password-file` was given and has not been needed for the file at `path`. The
+    /// user then believes that something is encrypted, or will be, which is not.
+    pub fn refuse_unused(&self, path: &Path) -> Result<()> {
+        if self.password_file.is_some() && self.read.get().is_none() {
+            fail!(
+                "{}: it is not encrypted, so --password-file would go unused; leave that out. \
+                 The option that makes `convert` or `presign` encrypt is --new-password-file",
+                path.display()
+            );
+        }
+        Ok(())
+    }
+}
+
+/// The password of the key or pool that `convert` or `presign` writes.
+#[derive(clap::Args)]
+pub struct NewPassword {
+    /// Encrypt what is written under the first line of FILE
+    #[arg(long, value_name = "FILE")]
+    pub new_password_file: Option<PathBuf>,
+    /// Leave what is written unencrypted
+    #[arg(long, conflicts_with = "new_password_file")]
+    pub no_password: bool,
+    #[arg(skip)]
+    read: OnceLock<Password>,
+}
+
+impl NewPassword {
+    pub fn source(&self) -> Source<'_> {
+        let file = self.new_password_file.as_deref();
+        Source { file, read: &self.read, option: "--new-password-file", variable: NEW_VARIABLE }
+    }
+
+    /// The password to write under: a fresh one if `change` or `--new-password-file` asks for
+    /// it, none for `--no-password`, and otherwise the `old` one.
+    pub fn choose(&self, change: bool, old: Option<Password>) -> Result<Option<Password>> {
+        if self.no_password {
+            Ok(None)
+        } else if change || self.new_password_file.is_some() {
+            self.source().fresh().map(Some)
+        } else {
+            old.map_or_else(|| self.allow_cleartext().map(|()| None), |old| Ok(Some(old)))
         }
     }
+
+    /// Call this before writing a secret in the clear. It fails if a password in the environment
+    /// suggests that the user expects encryption, and `--no-password` does not say otherwise.
+    pub fn allow_cleartext(&self) -> Result<()> {
+        let unused = [NEW_VARIABLE, VARIABLE].into_iter().find(|it| in_environment(it).is_some());
+        match unused.filter(|_| !self.no_password) {
+            Some(variable) => fail!(
+                "{variable} is set but would go unused, and the secret would be written in the \
+                 clear; encrypt it with --new-password-file FILE (or, in `convert`, \
+                 --change-password and {NEW_VARIABLE}), or pass --no-password"
+            ),
+            None => Ok(()),
+        }
+    }
+}
+
+/// How a result line says whether a secret that was written is encrypted.
+pub fn protection(is_encrypted: bool) -> &'static str {
+    if is_encrypted { "encrypted" } else { "not encrypted" }
 }
 
 /// One password's file and variable.
 pub struct Source<'a> {
     file: Option<&'a Path>,
+    /// The file's password, once it has been needed. A pipe gives it only once.
+    read: &'a OnceLock<Password>,
     option: &'static str,
     variable: &'static str,
 }
 
-impl<'a> Source<'a> {
-    /// The source of a second password, for what the command writes.
-    pub fn second(file: Option<&'a Path>) -> Self {
-        Self { file, option: "--new-password-file", variable: "LANNER_NEW_PASSWORD" }
-    }
-
+impl Source<'_> {
     /// The password of the file at `path`.
     pub fn existing(&self, path: &Path) -> Result<Password> {
         match self.given()? {
@@ -57,11 +122,11 @@ impl<'a> Source<'a> {
             return Ok(password);
         }
         if !has_terminal() {
-            fail!("{}, or pass --no-password for an unencrypted key", self.advice());
+            fail!("{}, or pass --no-password for no encryption", self.advice());
         }
         let password = prompt("New password: ")?;
         if password.is_empty() {
-            fail!("the password is empty; pass --no-password for an unencrypted key");
+            fail!("the password is empty; pass --no-password for no encryption");
         }
         if password != prompt("New password again: ")? {
             fail!("the passwords differ; nothing was written");
@@ -71,21 +136,18 @@ impl<'a> Source<'a> {
 
     /// The password in the file or the variable.
     pub fn given(&self) -> Result<Option<Password>> {
-        match self.file {
-            Some(path) => first_line(&input::read_small(path)?).map(Some).at(path),
-            None => Ok(self.in_environment()),
+        let Some(path) = self.file else {
+            return Ok(in_environment(self.variable));
+        };
+        if self.read.get().is_none() {
+            let _ = self.read.set(first_line(&input::read_small(path)?).at(path)?);
         }
+        Ok(self.read.get().cloned())
     }
 
     /// Whether there is any way to get the password.
     pub fn is_available(&self) -> bool {
-        self.file.is_some() || self.in_environment().is_some() || has_terminal()
-    }
-
-    /// An empty variable counts as unset, which is how a missing secret reaches a CI job.
-    fn in_environment(&self) -> Option<Password> {
-        let value = env::var_os(self.variable).filter(|value| !value.is_empty())?;
-        Some(Zeroizing::new(value.into_encoded_bytes()))
+        self.file.is_some() || in_environment(self.variable).is_some() || has_terminal()
     }
 
     fn advice(&self) -> String {
@@ -94,10 +156,15 @@ impl<'a> Source<'a> {
     }
 }
 
+/// An empty variable counts as unset, which is how a missing secret reaches a CI job.
+fn in_environment(variable: &str) -> Option<Password> {
+    let value = env::var_os(variable).filter(|value| !value.is_empty())?;
+    Some(Zeroizing::new(value.into_encoded_bytes()))
+}
+
 /// Spaces belong to the password; a byte-order mark and the line's end do not.
 fn first_line(file: &[u8]) -> Result<Password> {
-    input::refuse_utf16(file)?;
-    let text = input::without_bom(file);
+    let text = lanner::text::to_utf8(file);
     match text.split(|byte| b"\r\n".contains(byte)).next() {
         None | Some([]) => fail!("the first line should be the password, but is empty"),
         Some(line) => Ok(Zeroizing::new(line.to_vec())),

@@ -7,7 +7,7 @@
 use std::fmt::Display;
 
 use pyo3::{
-    exceptions::PyTypeError,
+    exceptions::{PyTypeError, PyValueError},
     intern,
     prelude::*,
     pybacked::{PyBackedBytes, PyBackedStr},
@@ -52,17 +52,47 @@ pub fn secret_or_text(object: &Bound<'_, PyAny>, name: &str) -> Result<Secret> {
     }
 }
 
-/// A view of `object`, or `None` if it is no buffer.
+/// A view of `object`, or `None` if it is no buffer, or one of text or of pointers.
 pub fn view<'py>(object: &Bound<'py, PyAny>) -> Result<Option<Bound<'py, PyMemoryView>>> {
     let py = object.py();
     match PyMemoryView::from(object) {
-        Ok(view) => {
-            // The bytes of an object are an address, not data. Fields' names stand between colons.
-            let format: PyBackedStr = view.getattr(intern!(py, "format"))?.extract()?;
-            Ok((!format.split(':').step_by(2).any(|codes| codes.contains('O'))).then_some(view))
-        }
+        Ok(view) => Ok(matches!(Items::of(&view)?, Items::Data).then_some(view)),
         Err(error) if error.is_instance_of::<PyTypeError>(py) => Ok(None),
+        // This is how NumPy refuses its variable-width strings, among other types.
+        Err(error) if error.is_instance_of::<PyValueError>(py) && object.hasattr("dtype")? => {
+            Ok(None)
+        }
         Err(error) => Err(error.into()),
+    }
+}
+
+/// What a buffer holds. Only the bytes of data are what its user sees in it.
+enum Items {
+    Data,
+    /// Its bytes are UTF-32 or UTF-16, in the machine's order.
+    Text,
+    /// Their bytes are addresses.
+    Pointers,
+}
+
+impl Items {
+    /// Reads the codes of PEP 3118 and `ctypes`.
+    fn of(view: &Bound<'_, PyMemoryView>) -> PyResult<Self> {
+        let format: PyBackedStr = view.getattr(intern!(view.py(), "format"))?.extract()?;
+        // The names of fields stand between colons.
+        for codes in format.split(':').step_by(2) {
+            if codes.contains(['u', 'w']) {
+                return Ok(Self::Text);
+            }
+            // Z before a float's code is a complex number, and alone a pointer to wide text.
+            let mut after_z = codes.split('Z').skip(1);
+            if codes.contains(['O', 'P', 'z', '&', 'X'])
+                || after_z.any(|after| !after.starts_with(['e', 'f', 'd', 'g']))
+            {
+                return Ok(Self::Pointers);
+            }
+        }
+        Ok(Self::Data)
     }
 }
 
@@ -81,7 +111,12 @@ pub fn copy(view: &Bound<'_, PyAny>) -> Result<PyBackedBytes> {
 
 #[cold]
 pub fn wrong_type(object: &Bound<'_, PyAny>, name: &dyn Display, expected: &str) -> Failure {
-    let advice = if object.is_instance_of::<PyString>() { "; encode it first" } else { "" };
+    let advice = match PyMemoryView::from(object).and_then(|view| Items::of(&view)) {
+        _ if object.is_instance_of::<PyString>() => "; encode it first",
+        Ok(Items::Text) => "; it holds text, so encode that first",
+        Ok(Items::Pointers) => "; it holds the addresses of objects, not their bytes",
+        Ok(Items::Data) | Err(_) => "",
+    };
     match object.get_type().name() {
         Ok(found) => Failure::kind(format!("{name} must be {expected}, not {found}{advice}")),
         Err(error) => error.into(),

@@ -9,6 +9,7 @@ mod batch;
 mod buffer;
 mod column;
 mod error;
+mod file;
 mod forms;
 mod lab;
 mod message;

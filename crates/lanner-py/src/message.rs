@@ -2,20 +2,17 @@
 
 use lanner::{Form, Signer};
 use pyo3::{
-    exceptions::PyBlockingIOError,
     intern,
     prelude::*,
     pybacked::PyBackedBytes,
-    types::{PyByteArray, PyBytes, PySlice, PyString},
+    types::{PyByteArray, PyBytes, PySlice},
 };
 
 use crate::{
     buffer,
-    error::{Failure, Result},
+    error::Result,
+    file::{File, PIECE_LEN},
 };
-
-/// Bytes that are held at a time, and hashed between two looks for Ctrl-C.
-const PIECE_LEN: usize = 1 << 20;
 
 /// Below this length hashing takes at most 3 µs. A call that does little else keeps the GIL,
 /// because getting it back from a busy thread takes 5 ms.
@@ -30,10 +27,7 @@ pub enum Message<'py> {
 pub enum Pieces<'py> {
     /// A flat view of bytes.
     View(Bound<'py, PyAny>),
-    /// The caller's file, which stays open.
-    File(Bound<'py, PyAny>),
-    /// A file opened from a path.
-    Opened(Bound<'py, PyAny>),
+    File(Python<'py>, File<'py>),
 }
 
 impl<'py> Message<'py> {
@@ -62,9 +56,9 @@ impl<'py> Message<'py> {
             }
             Pieces::View(view.call_method1("cast", ("B",))?)
         } else if data.hasattr("__fspath__")? {
-            Pieces::Opened(py.import("io")?.call_method1("open", (data, "rb"))?)
+            Pieces::File(py, File::open(data)?)
         } else if data.hasattr("read")? {
-            Pieces::File(data.clone())
+            Pieces::File(py, File::borrow(data)?)
         } else {
             let expected = "a bytes-like object, a binary file or a pathlib.Path";
             return Err(buffer::wrong_type(data, &"data", expected));
@@ -94,17 +88,16 @@ impl<'py> Message<'py> {
 
 impl Pieces<'_> {
     /// Gives each piece to `take`, with the GIL released.
-    pub fn feed(self, take: &mut (dyn FnMut(&[u8]) + Send)) -> Result<()> {
-        let (Self::View(source) | Self::File(source) | Self::Opened(source)) = &self;
-        let (py, mut position) = (source.py(), 0);
+    pub fn feed(mut self, take: &mut (dyn FnMut(&[u8]) + Send)) -> Result<()> {
+        let mut position = 0;
         loop {
-            let piece = match self {
-                Self::View(_) => {
-                    let range = PySlice::new(py, position, position + PIECE_LEN as isize, 1);
+            let (py, piece) = match &mut self {
+                Self::View(view) => {
+                    let range = PySlice::new(view.py(), position, position + PIECE_LEN as isize, 1);
                     position += PIECE_LEN as isize;
-                    buffer::copy(&source.get_item(range)?)?
+                    (view.py(), buffer::copy(&view.get_item(range)?)?)
                 }
-                Self::File(_) | Self::Opened(_) => read(source)?,
+                Self::File(py, file) => (*py, file.next_piece()?),
             };
             if piece.is_empty() {
                 return Ok(());
@@ -112,31 +105,5 @@ impl Pieces<'_> {
             py.detach(|| take(&piece));
             py.check_signals()?;
         }
-    }
-}
-
-impl Drop for Pieces<'_> {
-    fn drop(&mut self) {
-        if let Self::Opened(file) = self {
-            // Nothing was written, so a failure loses nothing.
-            drop(file.call_method0("close"));
-        }
-    }
-}
-
-fn read(file: &Bound<'_, PyAny>) -> Result<PyBackedBytes> {
-    let py = file.py();
-    let text_mode = || Failure::kind("the file is in text mode; open it in binary mode, \"rb\"");
-    // Asked first, as reading could fail to decode instead.
-    if file.is_instance(&py.import("io")?.getattr("TextIOBase")?)? {
-        return Err(text_mode());
-    }
-    match file.call_method1("read", (PIECE_LEN,))? {
-        piece if piece.is_instance_of::<PyString>() => Err(text_mode()),
-        // Taking this for the end would sign or accept part of the data.
-        piece if piece.is_none() => {
-            Err(PyBlockingIOError::new_err("the file is non-blocking and has no data ready").into())
-        }
-        piece => buffer::bytes(&piece, "the result of read()"),
     }
 }

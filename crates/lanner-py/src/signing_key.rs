@@ -164,6 +164,9 @@ impl SigningKey {
 
     /// Signs `data`: a bytes-like object, a binary file, which is read to its end, or a `Path`.
     ///
+    /// A file that is at its end already raises `ValueError`, and one that changes meanwhile
+    /// `OSError`.
+    ///
     /// Falcon signatures are "compressed" unless `form` is "padded" or "constant-time". The other
     /// schemes have the padded form alone.
     #[pyo3(signature = (data, *, form = None))]

@@ -6,11 +6,11 @@ use lanner::keyfile::{self, Identity, Kind};
 use serde_json::{Value, json};
 
 use crate::console::Console;
-use crate::failure::{At, Result, fail};
+use crate::failure::{At, Result, Status, fail};
 use crate::options::{EncodingName, LayoutName, RawScheme, name_of};
 use crate::password::PasswordFile;
-use crate::pool::{self, Pool};
-use crate::{input, keys};
+use crate::pool::Pool;
+use crate::{input, keys, pool_file};
 
 #[derive(clap::Args)]
 pub struct Inspect {
@@ -33,12 +33,20 @@ impl Inspect {
                 Err(failure) => console.failure(&failure, json!({"file": name}))?,
             }
         }
-        Ok(())
+        match console.status() {
+            Status::Ok => self.password.refuse_unused(&self.files[0]),
+            _ => Ok(()),
+        }
     }
 
     fn describe(&self, path: &Path) -> Result<Value> {
-        if pool::is_pool(path) {
-            return Pool::open(path)?.describe();
+        if pool_file::is_pool(path) {
+            let pool = Pool::open(path)?;
+            // A pool's facts need no password, but one that is given is checked.
+            return match self.password.password_file {
+                Some(_) => pool.unlock(|| self.password.source().existing(path))?.describe(),
+                None => pool.describe(),
+            };
         }
         let file = input::read_small(path)?;
         let identity = keyfile::identify(&file).at(path)?;

@@ -8,9 +8,9 @@ use lanner::{Family, Scheme, SigningKey};
 use crate::console::Console;
 use crate::failure::{At, Result, fail};
 use crate::options::{self, LayoutName};
-use crate::output::Output;
-use crate::password::PasswordFile;
-use crate::{input, keys};
+use crate::output::{self, Output};
+use crate::password::{PasswordFile, protection};
+use crate::{input, keys, paths};
 
 #[derive(clap::Args)]
 pub struct Keygen {
@@ -43,20 +43,19 @@ impl Keygen {
     pub fn run(self, console: &Console) -> Result<()> {
         input::stdin_at_most_once(self.seed_file.iter().chain(&self.password.password_file))?;
         let name = &self.output;
-        if input::is_dash(name) || name.to_string_lossy().ends_with(path::is_separator) {
+        if paths::is_dash(name) || name.to_string_lossy().ends_with(path::is_separator) {
             fail!("-o takes a name to add .key and .pub to, such as keys/alice");
         }
-        let [private_path, public_path] = [".key", ".pub"].map(|end| input::with_suffix(name, end));
+        let [private_path, public_path] = [".key", ".pub"].map(|end| paths::with_suffix(name, end));
         let private = Output::new(&private_path, Kind::PrivateKey, self.force)?;
         let public = Output::new(&public_path, Kind::PublicKey, self.force)?;
 
         let key = self.generate()?;
         let public_key = key.verifying_key();
-        let private = private.stage(&self.encode(&key)?)?;
-        let public = public.stage(&keyfile::encode_verifying_key(public_key, Encoding::Pem)?)?;
+        let private_file = self.encode(&key)?;
+        let public_file = keyfile::encode_verifying_key(public_key, Encoding::Pem)?;
         // The private key goes first, since the public one can be made from it.
-        private.commit().at(&private_path)?;
-        public.commit().at(&public_path)?;
+        output::write_together([(private, &private_file), (public, &public_file)])?;
 
         if self.scheme.family() == Family::Online {
             console.note(keys::HEURISTIC);
@@ -67,7 +66,10 @@ impl Keygen {
         facts["public_key"] = public_path.to_string().into();
         facts["encrypted"] = (!self.no_password).into();
         let (scheme, fingerprint) = (self.scheme, Fingerprint::of(public_key));
-        let text = format!("{private_path}, {public_path}: {scheme}, fingerprint {fingerprint}");
+        let protection = protection(!self.no_password);
+        let text = format!(
+            "{private_path}, {public_path}: {scheme}, {protection}, fingerprint {fingerprint}"
+        );
         console.success(text, facts)
     }
 

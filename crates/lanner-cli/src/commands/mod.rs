@@ -27,7 +27,7 @@ pub enum Command {
     Pubkey(pubkey::Pubkey),
     /// Describe keys, certificates, signatures and token pools
     Inspect(inspect::Inspect),
-    /// Change a key's layout or password, or a signature's form
+    /// Change a key's layout, a key's or pool's password, or a signature's form
     Convert(convert::Convert),
     /// Make tokens of an online key, to sign with where the key is not
     Presign(presign::Presign),
@@ -51,7 +51,7 @@ impl Command {
             Self::VerifyBatch(command) => command.run(console),
             Self::Pubkey(command) => command.run(),
             Self::Inspect(command) => command.run(console),
-            Self::Convert(command) => command.run(),
+            Self::Convert(command) => command.run(console),
             Self::Presign(command) => command.run(console),
             Self::Explain(command) => command.run(console),
             Self::Completions { shell } => manual::completions(shell),

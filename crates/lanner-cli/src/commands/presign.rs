@@ -7,17 +7,20 @@ use lanner::online::StoredToken;
 
 use crate::console::{Console, Work};
 use crate::failure::{Result, fail};
-use crate::input;
 use crate::keys::{self, Unlocked};
 use crate::options::RawScheme;
 use crate::parallel::Threads;
-use crate::password::{PasswordFile, Source};
+use crate::password::{NewPassword, PasswordFile, protection};
 use crate::pool::{Pool, UnlockedPool};
+use crate::{input, paths};
 
 /// Tokens stored in one transaction: enough to hide the flushes, and little to lose to a crash.
 const TOKENS_PER_COMMIT: usize = 256;
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "The pool's password is from --new-password-file, else LANNER_NEW_PASSWORD, else the key's."
+)]
 pub struct Presign {
     /// The private key, of an online scheme
     #[arg(short, long, value_name = "NAME.key")]
@@ -28,9 +31,8 @@ pub struct Presign {
     /// The pool to make, or to add to
     #[arg(short, long, value_name = "POOL")]
     output: PathBuf,
-    /// Read the pool's password from FILE [default: LANNER_NEW_PASSWORD, else the key's]
-    #[arg(long, value_name = "FILE")]
-    new_password_file: Option<PathBuf>,
+    #[command(flatten)]
+    new: NewPassword,
     #[command(flatten)]
     raw: RawScheme,
     #[command(flatten)]
@@ -41,12 +43,13 @@ pub struct Presign {
 
 impl Presign {
     pub fn run(self, console: &Console) -> Result<()> {
-        let passwords = (self.password.password_file.iter()).chain(&self.new_password_file);
+        let passwords = (self.password.password_file.iter()).chain(&self.new.new_password_file);
         input::stdin_at_most_once(passwords.chain([&self.key]))?;
-        if input::is_dash(&self.output) {
+        if paths::is_stdout(&self.output) {
             fail!("a pool is a file, not a stream; name one with -o");
         }
         let unlocked = keys::load_private(&self.key, self.raw.scheme, &self.password)?;
+        self.password.refuse_unused(&self.key)?;
         let key = &unlocked.key;
         if key.scheme().family() != Family::Online {
             fail!(
@@ -78,7 +81,8 @@ impl Presign {
 
         let mut facts = pool.describe()?;
         let (name, left) = (self.output.display(), &facts["uses_left"]);
-        let text = format!("{name}: {stored} tokens added, {left} uses left");
+        let protection = protection(facts["encrypted"] == true);
+        let text = format!("{name}: {stored} tokens added, {left} uses left, {protection}");
         facts["file"] = name.to_string().into();
         facts["added"] = stored.into();
         console.success(text, facts)
@@ -86,20 +90,31 @@ impl Presign {
 
     fn open_or_create(&self, unlocked: &Unlocked) -> Result<UnlockedPool> {
         let (path, public_key) = (&self.output, unlocked.key.verifying_key());
-        let source = Source::second(self.new_password_file.as_deref());
-        let password = source.given()?.or_else(|| unlocked.password.clone());
+        let source = self.new.source();
+        let password = match self.new.no_password {
+            true => None,
+            false => source.given()?.or_else(|| unlocked.password.clone()),
+        };
         if !path.exists() {
+            if password.is_none() {
+                self.new.allow_cleartext()?;
+            }
             Pool::create(path, public_key, password.as_ref())?;
         }
-        let pool = Pool::open(path)?;
+        let (pool, name) = (Pool::open(path)?, path.display());
         if !pool.belongs_to(public_key) {
-            fail!("{}: the pool belongs to another key", path.display());
+            fail!("{name}: the pool belongs to another key");
         }
-        if password.is_some() && !pool.is_encrypted() {
-            fail!(
-                "{}: the pool is not encrypted, and these tokens must be; start another pool",
-                path.display()
-            );
+        match (pool.is_encrypted(), &password) {
+            (false, None) => self.new.allow_cleartext()?,
+            (false, Some(_)) => fail!(
+                "{name}: the pool is not encrypted, and these tokens must be; \
+                 encrypt it with `lanner convert {name} --in-place --change-password`"
+            ),
+            (true, _) if self.new.no_password => {
+                fail!("{name}: the pool is encrypted; leave --no-password out")
+            }
+            (true, _) => {}
         }
         pool.unlock(|| password.map_or_else(|| source.existing(path), Ok))
     }

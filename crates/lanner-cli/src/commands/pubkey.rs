@@ -47,6 +47,7 @@ impl Pubkey {
             let key = keyfile::decode_verifying_key(&file, scheme).at(path)?;
             keyfile::encode_verifying_key(&key, encoding)
         };
+        self.password.refuse_unused(path)?;
         output.write(&public?)
     }
 }

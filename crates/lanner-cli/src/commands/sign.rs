@@ -1,7 +1,6 @@
 //! `lanner sign`
 
-use std::collections::HashSet;
-use std::io::Read;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use lanner::keyfile::{self, Kind};
@@ -10,12 +9,14 @@ use serde_json::json;
 
 use crate::console::Console;
 use crate::failure::{At, Result, fail};
+use crate::message::{self, Message};
 use crate::options::{self, RawScheme};
 use crate::output::Output;
 use crate::parallel::Threads;
 use crate::password::PasswordFile;
-use crate::pool::{Pool, UnlockedPool};
-use crate::{input, keys};
+use crate::paths::{self, FileId};
+use crate::pool::{Pool, Supply, UnlockedPool};
+use crate::{folder, input, keys, pool_file};
 
 #[derive(clap::Args)]
 pub struct Sign {
@@ -37,7 +38,7 @@ pub struct Sign {
     /// The signature's form [default: compressed for Falcon, else padded]
     #[arg(long, value_parser = options::form(&Form::ALL))]
     form: Option<Form>,
-    /// Let a signature replace a file that is no signature
+    /// Let a signature replace a file that is no signature of Lanner's
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -48,122 +49,149 @@ pub struct Sign {
     threads: Threads,
 }
 
-enum Authority {
-    Key(SigningKey),
-    Pool(Box<UnlockedPool>),
+/// A file to sign, and where its signature goes.
+struct Task<'a> {
+    file: &'a Path,
+    output: PathBuf,
+    refusal: Option<&'static str>,
 }
 
 impl Sign {
     pub fn run(self, console: &Console) -> Result<()> {
-        let outputs: Vec<PathBuf> = self.files.iter().map(|file| self.output_of(file)).collect();
-        let to_stdout = outputs.iter().any(|output| input::is_dash(output));
-        self.check_usage(to_stdout && console.json)?;
-        let authority = self.authority()?;
-        let rewritten: HashSet<&PathBuf> = outputs.iter().collect();
-        let mut seen = HashSet::new();
-
-        console.expect(|| input::size_of(&self.files));
-        self.threads.run(
-            (self.files.iter().zip(&outputs)).filter(|&(file, _)| seen.insert(file)),
-            |(file, output)| {
-                let outcome = (self.check_untouched(file, output, &rewritten).at(file))
-                    .and_then(|()| self.sign_file(&authority, file, output, console));
-                (file.display(), output.display(), outcome)
-            },
-            |(file, output, outcome)| {
-                let facts = json!({"file": file.to_string(), "signature": output.to_string()});
-                match outcome {
-                    Ok(()) if to_stdout => Ok(()),
-                    Ok(()) => console.success(format_args!("{file}: signed in {output}"), facts),
-                    Err(failure) => console.failure(&failure, facts),
-                }
-            },
-        )
-    }
-
-    fn output_of(&self, file: &Path) -> PathBuf {
-        match &self.output {
-            Some(output) => output.clone(),
-            None if input::is_dash(file) => file.into(),
-            None => input::with_suffix(file, ".sig"),
+        let tasks = self.tasks();
+        self.check_usage(&tasks, console)?;
+        match (&self.key, &self.pool) {
+            (Some(path), _) => {
+                let key = keys::load_private(path, self.raw.scheme, &self.password)?.key;
+                self.password.refuse_unused(path)?;
+                self.sign_with_key(&key, &tasks, console)
+            }
+            (None, path) => {
+                let path = path.as_ref().expect("clap requires a key or a pool");
+                let pool = Pool::open(path)?.unlock(|| self.password.source().existing(path))?;
+                self.password.refuse_unused(path)?;
+                self.sign_with_pool(&pool, &tasks, console)
+            }
         }
     }
 
-    fn check_usage(&self, stdout_is_contested: bool) -> Result<()> {
+    fn tasks(&self) -> Vec<Task<'_>> {
+        let output_of = |file: &Path| match &self.output {
+            Some(output) => output.clone(),
+            None if paths::is_dash(file) || (file.is_absolute() && paths::is_stdin(file)) => {
+                "-".into()
+            }
+            None => folder::signature_of(file),
+        };
+        let mut seen = HashSet::new();
+        let mut tasks: Vec<_> = (folder::without_signatures(&self.files).into_iter())
+            .filter(|&file| seen.insert(file))
+            .map(|file| Task { file, output: output_of(file), refusal: None })
+            .collect();
+        self.refuse_changing(&mut tasks);
+        tasks
+    }
+
+    /// A file that this very command changes would get a signature that never verifies. Closing
+    /// the pool after reading it would also release SQLite's lock on it.
+    fn refuse_changing(&self, tasks: &mut [Task]) {
+        let outputs = (tasks.iter().map(|task| task.output.clone()))
+            .filter(|output| !paths::is_dash(output) && output.is_file())
+            .map(|output| (output, "this command writes a signature to it"));
+        let pool = (self.pool.iter().flat_map(|pool| [pool.clone(), pool_file::journal_of(pool)]))
+            .map(|path| (path, "it is the pool in use"));
+        let changing: HashMap<_, _> =
+            outputs.chain(pool).filter_map(|(path, why)| Some((FileId::of(&path)?, why))).collect();
+        for task in tasks.iter_mut().filter(|_| !changing.is_empty()) {
+            task.refusal = FileId::of(task.file).and_then(|id| changing.get(&id).copied());
+        }
+    }
+
+    /// Whether a signature goes to standard output, which then carries no result lines.
+    fn uses_stdout(&self, tasks: &[Task]) -> bool {
+        match &self.output {
+            Some(output) => paths::is_stdout(output),
+            None => tasks.iter().any(|task| paths::is_dash(&task.output)),
+        }
+    }
+
+    fn check_usage(&self, tasks: &[Task], console: &Console) -> Result<()> {
         if self.output.is_some() && self.files.len() > 1 {
             fail!("-o names one signature, so it takes one FILE");
         }
-        if stdout_is_contested {
+        if console.json && self.uses_stdout(tasks) {
             fail!("--json and the signature cannot share standard output; use -o SIG");
         }
         let secrets = self.key.iter().chain(&self.password.password_file);
         input::stdin_at_most_once(secrets.chain(&self.files))
     }
 
-    fn authority(&self) -> Result<Authority> {
-        if let Some(path) = &self.key {
-            let unlocked = keys::load_private(path, self.raw.scheme, &self.password)?;
-            return Ok(Authority::Key(unlocked.key));
-        }
-        let path = self.pool.as_ref().expect("clap requires a key or a pool");
-        let pool = Pool::open(path)?.unlock(|| self.password.source().existing(path))?;
-        Ok(Authority::Pool(Box::new(pool)))
-    }
-
-    /// A file that this very command changes would get a signature that never verifies.
-    fn check_untouched(
-        &self,
-        file: &PathBuf,
-        output: &Path,
-        rewritten: &HashSet<&PathBuf>,
-    ) -> Result<()> {
-        if input::is_dash(file) {
-            return Ok(());
-        }
-        if rewritten.contains(file) || input::same_file(output, file) {
-            fail!("not signed, since this command writes a signature to it");
-        }
-        // Closing the file would also release SQLite's lock on it.
-        if (self.pool.as_ref()).is_some_and(|pool| input::same_file(pool, file)) {
-            fail!("not signed, since it is the pool in use");
-        }
-        Ok(())
-    }
-
-    fn sign_file(
-        &self,
-        authority: &Authority,
-        file: &Path,
-        output: &Path,
-        console: &Console,
-    ) -> Result<()> {
-        // Both ends are checked first, so that a wrong name spends no token.
-        let message = input::open(file)?;
-        let output = Output::new(output, Kind::Signature, self.force)?;
-        let signature = match authority {
-            Authority::Key(key) => self.sign_stream(key.signer()?, message, console),
-            Authority::Pool(pool) => {
-                let token = pool.take().at(file)?;
-                self.sign_stream(token.signer()?, message, console)
-            }
+    fn sign_with_key(&self, key: &SigningKey, tasks: &[Task], console: &Console) -> Result<()> {
+        let sign = |task| {
+            let (message, output) = self.open(task)?;
+            output.write(&self.signature(key.signer()?, message, console).at(task.file)?)
         };
-        let signature = signature.at(file)?;
-        match self.armor {
-            true => output.write(keyfile::armor_signature(&signature)?.as_bytes()),
-            false => output.write(&signature),
+        self.threads.run(tasks.iter(), |task| (task, sign(task)), self.reporter(tasks, console))
+    }
+
+    fn sign_with_pool(&self, pool: &UnlockedPool, tasks: &[Task], console: &Console) -> Result<()> {
+        let supply = Supply::new(pool, self.armor)?;
+        self.threads.run(
+            tasks.iter().zip(supply.grant(tasks.iter().map(|task| (task.file, self.open(task))))),
+            |(task, granted)| {
+                let outcome = granted.and_then(|(message, output, token)| {
+                    let signature =
+                        token.signer().and_then(|it| self.signature(it, message, console));
+                    output.write(&signature.at(task.file)?).inspect_err(|_| supply.stop())
+                });
+                (task, outcome)
+            },
+            self.reporter(tasks, console),
+        )
+    }
+
+    fn reporter<'a>(
+        &self,
+        tasks: &[Task],
+        console: &'a Console,
+    ) -> impl FnMut((&'a Task<'a>, Result<()>)) -> Result<()> + use<'a> {
+        console.expect(|| input::size_of(&Vec::from_iter(tasks.iter().map(|task| task.file))));
+        let is_silent = self.uses_stdout(tasks);
+        move |(task, outcome)| {
+            let (file, output) = (task.file.display(), task.output.display());
+            let facts = json!({"file": file.to_string(), "signature": output.to_string()});
+            match outcome {
+                Ok(()) if is_silent => Ok(()),
+                Ok(()) => console.success(format_args!("{file}: signed in {output}"), facts),
+                Err(failure) => console.failure(&failure, facts),
+            }
         }
     }
 
-    fn sign_stream(
+    /// Checks and opens both ends, so that a wrong name costs no work and no token.
+    fn open<'a>(&self, task: &'a Task) -> Result<(Message, Output<'a>)> {
+        if let Some(reason) = task.refusal {
+            fail!("{}: not signed, since {reason}", task.file.display());
+        }
+        if self.output.is_none() {
+            folder::refuse_orphan(task.file)
+                .map_err(|failure| failure.advise("delete it, or sign it alone with -o"))?;
+        }
+        Ok((Message::open(task.file)?, Output::new(&task.output, Kind::Signature, self.force)?))
+    }
+
+    /// The contents of the signature's file.
+    fn signature(
         &self,
         mut signer: Signer,
-        message: impl Read + Send,
+        message: Message,
         console: &Console,
     ) -> Result<Vec<u8>> {
-        input::stream(message, &mut signer, console)?;
-        Ok(match self.form {
+        message::stream(message, &mut signer, console)?;
+        let signature = match self.form {
             Some(form) => signer.finish_as(form)?,
             None => signer.finish()?,
-        })
+        };
+        Ok(if self.armor { keyfile::armor_signature(&signature)?.into_bytes() } else { signature })
     }
 }

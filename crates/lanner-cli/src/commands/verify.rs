@@ -1,6 +1,5 @@
 //! `lanner verify`
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use lanner::keyfile::{self, Kind};
@@ -9,9 +8,10 @@ use serde_json::json;
 
 use crate::console::Console;
 use crate::failure::{At, Failure, Result, Status, fail};
-use crate::input;
+use crate::message::{self, Message};
 use crate::options::{self, RawScheme};
 use crate::parallel::Threads;
+use crate::{folder, input, paths};
 
 #[derive(clap::Args)]
 pub struct Verify {
@@ -43,9 +43,10 @@ impl Verify {
         let key = keyfile::decode_verifying_key(&input::read_small(path)?, self.raw.scheme);
         let key = key.at(path)?;
 
-        console.expect(|| input::size_of(&self.files));
+        let files = folder::without_signatures(&self.files);
+        console.expect(|| input::size_of(&files));
         self.threads.run(
-            self.files.iter(),
+            files.into_iter(),
             |file| (file.display(), self.verify_file(&key, file, console)),
             |(file, outcome)| {
                 let facts = json!({"file": file.to_string()});
@@ -58,8 +59,13 @@ impl Verify {
     }
 
     fn verify_file(&self, key: &VerifyingKey, file: &Path, console: &Console) -> Result<()> {
-        let message = input::open(file)?;
-        let signature = self.signature_of(file).map_err(|failure| suspect_swap(failure, file))?;
+        let message = Message::open(file)?;
+        let signature = self.signature_of(file).or_else(|failure| {
+            if self.signature.is_none() {
+                folder::refuse_orphan(file)?;
+            }
+            Err(suspect_swap(failure, file))
+        })?;
         match self.verify_stream(key, message, &signature, console).at(file) {
             Err(failure) if failure.status == Status::Invalid => {
                 Err(self.explain_malformed(failure, key, &signature, file))
@@ -71,7 +77,7 @@ impl Verify {
     fn verify_stream(
         &self,
         key: &VerifyingKey,
-        message: impl Read + Send,
+        message: Message,
         signature: &[u8],
         console: &Console,
     ) -> Result<()> {
@@ -79,7 +85,7 @@ impl Verify {
             Some(Form::ConstantTime) => (key.verifier(&compress(key, signature)?)?, None),
             form => (key.verifier(signature)?, form),
         };
-        input::stream(message, &mut verifier, console)?;
+        message::stream(message, &mut verifier, console)?;
         Ok(match form {
             Some(form) => verifier.finish_as(form),
             None => verifier.finish(),
@@ -89,8 +95,8 @@ impl Verify {
     fn signature_of(&self, file: &Path) -> Result<Vec<u8>> {
         let path = match &self.signature {
             Some(path) => path.clone(),
-            None if input::is_dash(file) => fail!("name standard input's signature with -s SIG"),
-            None => input::with_suffix(file, ".sig"),
+            None if paths::is_dash(file) => fail!("name standard input's signature with -s SIG"),
+            None => folder::signature_of(file),
         };
         keyfile::decode_signature(&input::read_small(&path)?).at(&path)
     }
@@ -119,7 +125,7 @@ impl Verify {
 /// Says so if the supposed message is itself a signature.
 fn suspect_swap(failure: Failure, file: &Path) -> Failure {
     // A pipe is not read a second time.
-    let contents = (!input::is_dash(file) && file.is_file()).then(|| keyfile::read(file));
+    let contents = (!paths::is_dash(file) && file.is_file()).then(|| keyfile::read(file));
     match contents.and_then(|contents| keyfile::identify(&contents.ok()?).ok()) {
         Some(found) if found.kind == Kind::Signature => failure.advise(format_args!(
             "{} is itself a signature, so are the arguments swapped? \

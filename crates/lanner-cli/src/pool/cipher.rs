@@ -8,6 +8,7 @@ use aes_gcm::aead::{AeadInOut, KeyInit};
 use lanner::{VerifyingKey, keyfile};
 use zeroize::Zeroizing;
 
+use super::damaged;
 use crate::failure::{Failure, Result};
 use crate::password::Password;
 
@@ -21,18 +22,6 @@ pub struct DataKey {
     pub encrypted: bool,
 }
 
-impl DataKey {
-    pub fn generate(password: Option<&Password>) -> Result<Self> {
-        let mut bytes = Zeroizing::new(vec![0; KEY_LEN]);
-        fill_random(&mut bytes)?;
-        if let Some(password) = password {
-            bytes = keyfile::seal(&bytes, password)?.into();
-        }
-        let encrypted = password.is_some();
-        Ok(Self { bytes, encrypted })
-    }
-}
-
 pub struct Cipher {
     aes: Aes256Gcm,
     /// The long-term public key, so that a token opens only in a pool that names its key.
@@ -40,15 +29,29 @@ pub struct Cipher {
 }
 
 impl Cipher {
+    /// A cipher under a fresh data key, and that key as it is stored.
+    pub fn generate(password: Option<&Password>, key: &VerifyingKey) -> Result<(Self, DataKey)> {
+        let mut bytes = Zeroizing::new(vec![0; KEY_LEN]);
+        fill_random(&mut bytes)?;
+        let mut stored = DataKey { bytes, encrypted: false };
+        let cipher = Self::new(&stored, None, key)?;
+        if let Some(password) = password {
+            let bytes = keyfile::internal::seal(&stored.bytes, password)?.into();
+            stored = DataKey { bytes, encrypted: true };
+        }
+        Ok((cipher, stored))
+    }
+
     pub fn new(stored: &DataKey, password: Option<&Password>, key: &VerifyingKey) -> Result<Self> {
         // Under a wrong password, 32 bytes come out only if a whole block of padding is right.
         let aes = match password {
-            Some(password) => {
-                Aes256Gcm::new_from_slice(&keyfile::unseal(&stored.bytes, Some(password))?)
-                    .map_err(|_| Failure::from(keyfile::Error::WrongPassword))
-            }
+            Some(password) => Aes256Gcm::new_from_slice(&keyfile::internal::unseal(
+                &stored.bytes,
+                Some(password),
+            )?)
+            .map_err(|_| Failure::from(keyfile::Error::WrongPassword)),
             None => Aes256Gcm::new_from_slice(&stored.bytes)
-                .map_err(|_| super::damaged("its data key has the wrong length")),
+                .map_err(|_| damaged("its data key has the wrong length")),
         }?;
         let associated_data = key.as_bytes().into();
         Ok(Self { aes, associated_data })

@@ -1,19 +1,18 @@
 //! The pool's SQLite file: its schema and its transactions.
 
 use std::fs::{self, File};
-use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
 use rusqlite::TransactionBehavior::Immediate;
-use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, OptionalExtension};
+use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, OptionalExtension, Transaction};
 use zeroize::Zeroizing;
 
 use super::cipher::DataKey;
 use super::damaged;
 use crate::failure::{Failure, Result, fail};
+use crate::pool_file::{APPLICATION_ID, is_pool};
 
-const APPLICATION_ID: [u8; 4] = *b"LNRP";
 const VERSION: i32 = 1;
 
 const SCHEMA: &str = "
@@ -27,10 +26,11 @@ const SCHEMA: &str = "
     CREATE TABLE tokens (id INTEGER PRIMARY KEY, sealed BLOB NOT NULL) STRICT;";
 
 /// A write-ahead log would keep a spent token's page after the commit; a rollback journal is
-/// deleted by it. EXTRA flushes that deletion, without which a power cut could undo a use.
+/// emptied by it, and that is flushed too, so that no power cut undoes a use. The journal is not
+/// deleted: on Windows that can fail while another process has it open, and it would be played back.
 const SETTINGS: &str = "
     PRAGMA trusted_schema = OFF;
-    PRAGMA journal_mode = DELETE;
+    PRAGMA journal_mode = TRUNCATE;
     PRAGMA synchronous = EXTRA;
     PRAGMA fullfsync = ON;
     PRAGMA secure_delete = ON;";
@@ -38,22 +38,17 @@ const SETTINGS: &str = "
 /// How long to wait for other processes that use the pool.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
 
-pub struct Database(Connection);
+pub struct Database {
+    connection: Connection,
+    /// The stored data key that this process knows. A new password replaces it.
+    data_key: Zeroizing<Vec<u8>>,
+}
 
-/// The facts that never change.
+/// The facts that only a new password changes.
 pub struct Header {
     pub scheme: String,
     pub public_key: Vec<u8>,
     pub data_key: DataKey,
-}
-
-/// Whether `path` is a regular file with SQLite's header and a pool's application id in it.
-pub fn is_pool(path: &Path) -> bool {
-    let mut header = [0; 72];
-    path.is_file()
-        && (File::open(path).and_then(|mut file| file.read_exact(&mut header))).is_ok()
-        && header.starts_with(b"SQLite format 3\0")
-        && header.ends_with(&APPLICATION_ID)
 }
 
 impl Database {
@@ -96,44 +91,100 @@ impl Database {
                 data_key: DataKey { bytes: Zeroizing::new(row.get(2)?), encrypted: row.get(3)? },
             })
         })?;
-        Ok((Self(connection), header))
+        Ok((Self { connection, data_key: header.data_key.bytes.clone() }, header))
     }
 
     /// The tokens left, and the uses left in them.
     pub fn stock(&self, uses_per_token: u8) -> Result<(u64, u64)> {
         let query = "SELECT (SELECT count(*) FROM tokens), first_token_uses FROM pool";
-        let (tokens, used): (u32, u8) = self.0.query_one(query, [], |row| row.try_into())?;
+        let (tokens, used): (u32, u8) =
+            self.connection.query_one(query, [], |row| row.try_into())?;
         let uses = u64::from(tokens) * u64::from(uses_per_token);
         Ok((tokens.into(), uses.saturating_sub(used.into())))
     }
 
     pub fn add(&mut self, tokens: impl Iterator<Item = Vec<u8>>) -> Result<()> {
-        let transaction = self.0.transaction_with_behavior(Immediate)?;
+        let transaction = self.begin()?;
         for sealed in tokens {
             transaction.execute("INSERT INTO tokens (sealed) VALUES (?)", [sealed])?;
         }
         Ok(transaction.commit()?)
     }
 
-    /// Records one use of the first token, and returns what `open` makes of it. The token is
-    /// deleted with its last use, or at once if it does not open.
-    pub fn take<T>(&mut self, uses_per_token: u8, open: impl Fn(&[u8]) -> Option<T>) -> Result<T> {
-        let transaction = self.0.transaction_with_behavior(Immediate)?;
-        let query = "SELECT id, sealed, (SELECT first_token_uses FROM pool)
-                     FROM tokens ORDER BY id LIMIT 1";
-        let first = transaction.query_row(query, [], |row| row.try_into());
-        let Some((id, sealed, used)): Option<(i64, Vec<u8>, u8)> = first.optional()? else {
-            fail!("the pool is empty: its tokens are used up; add more with `lanner presign`");
-        };
-        let token = open(&sealed).filter(|_| used < uses_per_token);
-        let mut used = used.saturating_add(1);
-        if used == uses_per_token || token.is_none() {
-            transaction.execute("DELETE FROM tokens WHERE id = ?", [id])?;
-            used = 0;
+    /// Records up to `count` uses in one transaction, and returns what `open` makes of each one's
+    /// token. A token is deleted with its last use. One that does not open is deleted at once, and
+    /// gives `None`.
+    pub fn take<T: Clone>(
+        &mut self,
+        count: usize,
+        uses_per_token: u8,
+        open: impl Fn(&[u8]) -> Option<T>,
+    ) -> Result<Vec<Option<T>>> {
+        let transaction = self.begin()?;
+        let mut used: u8 =
+            transaction.query_one("SELECT first_token_uses FROM pool", [], |row| row.get(0))?;
+        let (mut taken, mut last_spent) = (Vec::new(), None);
+        let mut query = transaction.prepare("SELECT id, sealed FROM tokens ORDER BY id")?;
+        let mut rows = query.query([])?;
+        while taken.len() < count
+            && let Some(row) = rows.next()?
+        {
+            let (id, sealed): (i64, Vec<u8>) = row.try_into()?;
+            let token = open(&sealed).filter(|_| used < uses_per_token);
+            let left = if token.is_some() { usize::from(uses_per_token - used) } else { 1 };
+            let now = left.min(count - taken.len());
+            taken.extend(std::iter::repeat_n(token, now));
+            if now == left {
+                (last_spent, used) = (Some(id), 0);
+            } else {
+                used += now as u8;
+            }
         }
-        transaction.execute("UPDATE pool SET first_token_uses = ?", [used])?;
+        drop(rows);
+        drop(query);
+        if let Some(id) = last_spent {
+            transaction.execute("DELETE FROM tokens WHERE id <= ?", [id])?;
+        }
+        transaction.execute(
+            "UPDATE pool SET first_token_uses = ?1 WHERE first_token_uses != ?1",
+            [used],
+        )?;
         transaction.commit()?;
-        token.ok_or_else(|| Failure::new("a token was damaged and is now discarded; try again"))
+        Ok(taken)
+    }
+
+    /// Replaces the data key, and each token with what `reseal` makes of it, all or nothing.
+    pub fn rekey(
+        &mut self,
+        data_key: &DataKey,
+        reseal: impl Fn(Vec<u8>) -> Result<Vec<u8>>,
+    ) -> Result<()> {
+        let transaction = self.begin()?;
+        let mut next = transaction
+            .prepare("SELECT id, sealed FROM tokens WHERE id > ? ORDER BY id LIMIT 1")?;
+        let mut update = transaction.prepare("UPDATE tokens SET sealed = ? WHERE id = ?")?;
+        let mut last = i64::MIN;
+        while let Some((id, sealed)) = next.query_row([last], |row| row.try_into()).optional()? {
+            update.execute((reseal(sealed)?, id))?;
+            last = id;
+        }
+        drop((next, update));
+        let row = (&data_key.bytes[..], data_key.encrypted);
+        transaction.execute("UPDATE pool SET data_key = ?, encrypted = ?", row)?;
+        transaction.commit()?;
+        self.data_key = data_key.bytes.clone();
+        Ok(())
+    }
+
+    /// Locks the pool for writing. With an outdated data key, this process would add tokens that
+    /// nobody can open, and discard sound ones as damaged.
+    fn begin(&mut self) -> Result<Transaction<'_>> {
+        let transaction = self.connection.transaction_with_behavior(Immediate)?;
+        let query = "SELECT data_key = ? FROM pool";
+        if !transaction.query_one(query, [&self.data_key[..]], |row| row.get::<_, bool>(0))? {
+            fail!("the pool's password was changed meanwhile; run the command again");
+        }
+        Ok(transaction)
     }
 }
 

@@ -24,8 +24,8 @@ fn keys_are_encrypted_unless_the_user_says_otherwise() {
     assert_eq!(s.inspect("a.key --password-file pw")["fingerprint"], made["fingerprint"]);
     s.write("pw", "sésame \r\n");
     s.run("sign -k a.key --password-file pw m").exits(2, "white space");
-    s.write("pw", b"\xff\xfes\0");
-    s.run("sign -k a.key --password-file pw m").exits(2, "UTF-16");
+    s.write("pw", b"\xff\xfes\0\xe9\0s\0a\0m\0e\0\r\0\n\0");
+    s.ok("sign -k a.key --password-file pw m");
 }
 
 #[test]

@@ -4,7 +4,11 @@
 
 mod batch;
 mod explain;
+mod folders;
 mod keys;
+mod messages;
+mod outputs;
+mod passwords;
 mod pool;
 mod signing;
 mod terminal;
@@ -91,6 +95,20 @@ impl Sandbox {
     fn limited(&self, limit: &str, arguments: &str) -> Outcome {
         let script = format!("trap '' XFSZ; ulimit {limit}; exec \"$0\" \"$@\"");
         Outcome::of(self.command(&["sh", "-c", &script], arguments), b"")
+    }
+
+    /// Runs a line of the shell, in which `lanner` is the binary.
+    #[cfg(unix)]
+    fn shell(&self, line: &str) -> Outcome {
+        let script = format!("lanner() {{ \"$0\" \"$@\"; }}; {line}");
+        Outcome::of(self.command(&["sh", "-c", &script], ""), b"")
+    }
+
+    /// Writes `count` small files, and returns their names with spaces between.
+    fn write_many(&self, count: usize) -> String {
+        let names = Vec::from_iter((0..count).map(|index| format!("f{index}")));
+        names.iter().for_each(|name| self.write(name, name));
+        names.join(" ")
     }
 
     #[track_caller]

@@ -1,6 +1,6 @@
 //! `presign` and `sign --pool`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -143,6 +143,97 @@ fn a_full_disk_loses_no_token_and_releases_no_unrecorded_signature() {
     s.ok("sign --pool pool m");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_token_is_taken_only_for_a_signature_that_has_somewhere_to_go() {
+    let s = with_pool("online-falcon-512", 8, 13);
+    let files = s.write_many(100);
+    // Even root makes no file in /proc.
+    for name in files.split(' ').filter(|&name| name != "f70") {
+        let (nowhere, link) = (format!("/proc/{name}.sig"), s.path(&format!("{name}.sig")));
+        std::os::unix::fs::symlink(nowhere, link).unwrap();
+    }
+    s.run(&format!("sign --pool pool {files}")).exits(2, "f70: signed");
+    s.write("notes", "precious");
+    for output in ["notes", "new/", "/dev/fd/9", &"n".repeat(300)] {
+        s.run(&format!("sign --pool pool m -o {output}")).exits(2, output);
+    }
+    s.limited("-f 1", "sign --pool pool m").exits(2, "m.sig: ");
+    assert_eq!(s.inspect("pool")["uses_left"], 8 * 13 - 1);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_write_that_fails_unforeseen_spares_the_rest_of_the_pool() {
+    let s = with_pool("online-falcon-512", 8, 2);
+    let files = s.write_many(10);
+    std::os::unix::fs::symlink("/dev/full", s.path("f0.sig")).unwrap();
+    s.run(&format!("sign -j1 --pool pool {files}")).exits(2, "f9: not signed, to spare the pool");
+    assert_eq!(s.inspect("pool")["uses_left"], 15);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_pool_and_its_journal_are_guarded_under_every_name() {
+    let s = with_pool("online-falcon-512", 1, 2);
+    fs::hard_link(s.path("pool"), s.path("hard")).unwrap();
+    std::os::unix::fs::symlink("pool-journal", s.path("soft")).unwrap();
+    let before = s.read("pool");
+    for (arguments, cause) in [
+        ("sign --pool pool hard", "the pool in use"),
+        ("sign --pool pool pool-journal", "the pool in use"),
+        ("sign --pool pool m -o hard --force", "token pool"),
+        ("sign --pool pool m -o pool-journal --force", "journal"),
+        ("sign -k a.key m -o soft", "journal"),
+    ] {
+        s.run(arguments).exits(2, cause);
+    }
+    s.shell("lanner sign --pool pool - <pool").exits(2, "the pool in use");
+    s.shell("lanner sign --pool pool m -o /dev/fd/3 3<hard").exits(2, "token pool");
+    assert!(s.read("pool") == before && s.read("pool-journal").is_empty());
+}
+
+/// On Windows, another process that has the journal open can keep it from being deleted.
+#[test]
+fn a_use_is_committed_by_emptying_the_journal_not_by_deleting_it() {
+    let s = with_pool("online-falcon-512", 1, 2);
+    let held = fs::File::open(s.path("pool-journal")).unwrap();
+    s.ok("sign --pool pool m");
+    assert!(s.path("pool-journal").exists() && held.metadata().unwrap().len() == 0);
+    drop(held);
+    fs::remove_file(s.path("pool")).unwrap();
+    s.ok("presign -k a.key -n 1 -o pool");
+}
+
+#[test]
+fn groups_spend_each_use_once_and_no_more_than_there_are_files() {
+    let s = with_pool("online-falcon-512", 3, 60);
+    let files = s.write_many(200);
+    let (first, rest) = files.split_at(files.find(" f70 ").unwrap());
+    s.ok(&format!("sign --pool pool {first}"));
+    assert_eq!(s.inspect("pool")["uses_left"], 110);
+    s.run(&format!("sign -j3 --pool pool {rest}")).exits(2, "f180: pool: the pool is empty");
+    s.ok(&format!("verify -p a.pub {}", &files[..files.find(" f180").unwrap()]));
+    let tokens = Vec::from_iter((0..180).map(|index| token_of(&s.read(&format!("f{index}.sig")))));
+    assert!(tokens.chunk_by(PartialEq::eq).all(|uses| uses.len() == 3));
+    assert_eq!(tokens.iter().collect::<HashSet<_>>().len(), 60);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_use_is_on_record_before_its_file_is_read_and_a_crash_wastes_one_group() {
+    let s = with_pool("online-falcon-512", 8, 25);
+    let files = s.write_many(150);
+    fs::File::create(s.path("f0")).unwrap().set_len(1 << 40).unwrap();
+    let mut child = s.command(&[], &format!("sign -j1 --pool pool {files}")).spawn().unwrap();
+    while s.inspect("pool")["uses_left"] == 200 {}
+    child.kill().and_then(|()| child.wait()).unwrap();
+    let signed = s.names().iter().filter(|name| name.ends_with(".sig")).count() as u64;
+    let spent = 200 - s.inspect("pool")["uses_left"].as_u64().unwrap();
+    assert!((1..=64 + 8).contains(&(spent - signed)), "{spent} uses for {signed} signatures");
+    assert!(!s.names().iter().any(|name| name.starts_with('.')));
+}
+
 #[test]
 fn no_token_is_overused_while_eight_signers_are_killed_at_random() {
     const USES: u8 = 3;
@@ -155,11 +246,11 @@ fn no_token_is_overused_while_eight_signers_are_killed_at_random() {
         while kills.load(Relaxed) < KILLS && runs.load(Relaxed) < TOKENS * usize::from(USES) {
             let run = runs.fetch_add(1, Relaxed);
             let mut child = s.command(&[], "sign --pool pool m -o -").spawn().unwrap();
-            // Half of the signers aim at a transaction, which has a journal, and the rest at
+            // Half of the signers aim at a transaction, whose journal is not empty, and the rest at
             // any moment. One run in four is left alone.
             let deadline = Instant::now() + Duration::from_micros(run as u64 * 7919 % 12_000);
             let struck = || match signer % 2 {
-                0 => s.path("pool-journal").exists(),
+                0 => fs::metadata(s.path("pool-journal")).is_ok_and(|it| it.len() > 0),
                 _ => Instant::now() > deadline,
             };
             while !run.is_multiple_of(4) && child.try_wait().unwrap().is_none() {

@@ -95,43 +95,11 @@ fn mistakes_get_advice() {
         ("verify -p a.pub -s huge m", 2, "over 1 MiB"),
         ("sign -k huge m", 2, "over 1 MiB"),
         ("sign -k a.key -o x m m", 2, "one FILE"),
-        ("sign -k a.key m m.sig", 2, "m.sig: not signed"),
         ("sign m", 2, "--key"),
         ("LANNER_BACKEND=abacus verify -p a.pub m", 2, "LANNER_BACKEND"),
     ] {
         s.run(arguments).exits(status, advice);
     }
-}
-
-#[test]
-fn a_signature_replaces_only_a_signature_unasked() {
-    let s = Sandbox::with_key("");
-    s.write("notes", "precious");
-    s.write("m.sig", "damaged");
-    s.ok("sign -k a.key m");
-    s.ok("sign -k a.key m -o out");
-    s.ok("sign -k a.key m -o out");
-    s.run("sign -k a.key m -o notes").exits(2, "--force");
-    s.run("sign -k a.key m -o ./m --force").exits(2, "not signed");
-    #[cfg(unix)]
-    {
-        std::os::unix::fs::symlink("notes", s.path("out.sig")).unwrap();
-        s.run("sign -k a.key out").exits(2, "--force");
-        s.limited("-f 0", "sign -k a.key m").exits(2, "m.sig: ");
-    }
-    s.ok("verify -p a.pub m");
-    assert_eq!(s.read("notes"), b"precious");
-    s.ok("sign -k a.key m -o notes --force");
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_named_pipe_is_written_to_and_not_replaced() {
-    let s = Sandbox::with_key("");
-    rustix::fs::mkfifoat(rustix::fs::CWD, s.path("fifo"), rustix::fs::Mode::RWXU).unwrap();
-    let mut signing = s.command(&[], "sign -k a.key m -o fifo").spawn().unwrap();
-    s.ok("verify -p a.pub -s fifo m");
-    assert!(signing.wait().unwrap().success() && !s.path("fifo").is_file());
 }
 
 #[cfg(unix)]

@@ -37,13 +37,10 @@ pub use error::{Error, Result};
 pub use fingerprint::Fingerprint;
 #[cfg(all(feature = "std", any(unix, windows)))]
 pub use fs::{
-    Overwrite, Staged, load_signing_key, load_verifying_key, read, read_from, save_signing_key,
-    save_verifying_key,
+    Overwrite, load_signing_key, load_verifying_key, read, save_signing_key, save_verifying_key,
 };
 pub use identifier::identifier;
-#[cfg(feature = "std")]
-pub use password::seal;
-pub use password::{MAX_PBKDF2_ITERATIONS, MAX_SCRYPT_WORK, unseal};
+pub use password::{MAX_PBKDF2_ITERATIONS, MAX_SCRYPT_WORK};
 pub use pkcs8;
 #[cfg(feature = "std")]
 pub use private::encrypt_signing_key;
@@ -54,3 +51,12 @@ pub use public::{decode_verifying_key, encode_verifying_key};
 
 /// Bytes in the longest key or signature file that is read: 1 MiB.
 pub const MAX_FILE_LEN: usize = 1 << 20;
+
+/// What the `lanner` command shares with this module. It is no part of the library's interface,
+/// and changes without notice.
+#[cfg(all(feature = "command", any(unix, windows)))]
+#[doc(hidden)]
+pub mod internal {
+    pub use super::fs::{Place, Staged, read_from, uninterrupted};
+    pub use super::password::{seal, unseal};
+}

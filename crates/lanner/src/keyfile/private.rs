@@ -76,7 +76,7 @@ pub fn encode_signing_key(key: &SigningKey, format: Format) -> Result<Zeroizing<
     }
 }
 
-/// Writes a private key as encrypted PKCS#8, by way of [`seal`](super::seal).
+/// Writes a private key as encrypted PKCS#8, with scrypt and AES-256-CBC.
 #[cfg(feature = "std")]
 pub fn encrypt_signing_key(
     key: &SigningKey,

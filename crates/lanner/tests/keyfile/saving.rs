@@ -1,9 +1,8 @@
 //! Keys by path.
 
 use std::fs;
-use std::io::ErrorKind;
 
-use lanner::keyfile::{Kind, Overwrite, Staged};
+use lanner::keyfile::Overwrite;
 
 use super::*;
 
@@ -21,22 +20,11 @@ fn a_private_key_is_replaced_only_on_request_and_only_by_another() {
     let public =
         keyfile::save_verifying_key(&path, new.verifying_key(), Encoding::Pem, Overwrite::Replace);
     assert_refused(public, "holds a private key");
-    drop(Staged::new(&path, Kind::PrivateKey, b"abandoned", Overwrite::Replace).unwrap());
     assert_eq!(stored().as_bytes(), old.as_bytes());
 
     save(&new, Overwrite::Replace).unwrap();
     assert_eq!(stored().as_bytes(), new.as_bytes());
     assert_eq!(fs::read_dir(&directory).unwrap().count(), 1);
-}
-
-#[test]
-fn a_file_that_appears_during_the_write_survives() {
-    let directory = tempfile::tempdir().unwrap();
-    let path = directory.path().join("a.key");
-    let staged = Staged::new(&path, Kind::PrivateKey, b"late", Overwrite::Refuse).unwrap();
-    fs::write(&path, "early").unwrap();
-    assert_eq!(staged.commit().unwrap_err().kind(), ErrorKind::AlreadyExists);
-    assert_eq!(fs::read(&path).unwrap(), b"early");
 }
 
 #[cfg(unix)]
@@ -53,4 +41,30 @@ fn a_links_target_is_replaced_and_gets_mode_0600() {
     assert!(link.is_symlink());
     assert!(keyfile::load_signing_key(&target, None, None).is_ok());
     assert_eq!(fs::metadata(&target).unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_dangling_link_stays_and_its_target_is_made() {
+    let directory = tempfile::tempdir().unwrap();
+    let key = key(Scheme::Falcon512, 1);
+    for (name, overwrite) in [("a", Overwrite::Refuse), ("b", Overwrite::Replace)] {
+        let link = directory.path().join(name).with_extension("link");
+        std::os::unix::fs::symlink(name, &link).unwrap();
+        keyfile::save_signing_key(&link, &key, Format::default(), None, overwrite).unwrap();
+        assert!(link.is_symlink() && directory.path().join(name).is_file());
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_file_behind_a_descriptor_is_not_replaced() {
+    let log = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&log, "earlier output").unwrap();
+    let path = format!("/dev/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&log));
+    let key = key(Scheme::Falcon512, 1);
+    let saved =
+        keyfile::save_verifying_key(path, key.verifying_key(), Encoding::Pem, Overwrite::Replace);
+    assert_refused(saved, "descriptor");
+    assert_eq!(fs::read(&log).unwrap(), b"earlier output");
 }

@@ -98,8 +98,11 @@ fn damage_is_named() {
 fn the_limit_is_one_mebibyte_even_for_an_endless_stream() {
     let mut file = public_file(&key(Scheme::Falcon512, 1), Encoding::Pem);
     file.resize(MAX_FILE_LEN, b'\n');
-    assert!(decode_verifying_key(&keyfile::read_from(&file[..]).unwrap(), None).is_ok());
+    let stored = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&stored, &file).unwrap();
+    assert!(keyfile::load_verifying_key(&stored, None).is_ok());
     file.push(b'\n');
     assert!(matches!(decode_verifying_key(&file, None), Err(Error::TooLarge)));
-    assert!(matches!(keyfile::read_from(std::io::repeat(0)), Err(Error::TooLarge)));
+    #[cfg(unix)]
+    assert!(matches!(keyfile::read("/dev/zero"), Err(Error::TooLarge)));
 }
