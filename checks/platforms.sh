@@ -12,7 +12,7 @@ build_x86() {
 
 build_aarch64() {
   need qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-  cross build $aarch64 --release --features std
+  cross build $aarch64 --release --features std "$@"
 }
 
 has_avx512() {
@@ -26,7 +26,7 @@ check_lint() {
   native clippy --manifest-path ../fuzz/Cargo.toml -- -D warnings
   cross clippy $aarch64 --package lanner --package lanner-checks --features std -- -D warnings
   cross clippy wasm32-unknown-unknown --package lanner -- -D warnings
-  cross clippy $thumb "${firmware[@]}" --features alloc -- -D warnings
+  cross clippy $thumb "${firmware[@]}" --features digest -- -D warnings
 }
 
 check_oldest_rust() {
@@ -121,7 +121,7 @@ check_cortex_m() {
       sed "s/$/ $(($(flash $program) - runtime))/" <<<"$measured"
     done
   fi
-  cross run $thumb "${firmware[@]}" --features alloc --bin digest
+  cross run $thumb "${firmware[@]}" --features digest --bin digest
   ./scan "$out/$thumb/firmware/digest"
 }
 
@@ -137,7 +137,7 @@ executed() {
 }
 
 check_instructions() {
-  build_aarch64
+  build_aarch64 --no-default-features
   local setup variant
   for variant in "max portable" "cortex-a72 neon" "max neon"; do
     read -ra variant <<<"$variant"

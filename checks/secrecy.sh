@@ -16,7 +16,7 @@ expect_clean_and_sharp() {
 
 check_valgrind() {
   need valgrind
-  native build --release --features std,taint --bin taint
+  native build --release --no-default-features --features std,taint --bin taint
   for backend in avx2 portable emulated; do
     LANNER_BACKEND=$backend expect_clean_and_sharp "uninitialised value" \
       valgrind --quiet --error-exitcode=1 --default-suppressions=no "$x86/taint" $backend
@@ -29,7 +29,8 @@ check_msan() {
   local host=x86_64-unknown-linux-gnu
   # By default, merely passing a marked value to a function is reported.
   RUSTFLAGS="-Zsanitizer=memory -Cllvm-args=-msan-eager-checks=0" \
-    cross build $host --profile bare-std -Zbuild-std=std,panic_abort --features taint --bin taint
+    cross build $host --profile bare-std -Zbuild-std=std,panic_abort --no-default-features \
+    --features taint --bin taint
   expect_clean_and_sharp use-of-uninitialized-value "$out/$host/bare-std/taint" avx512
 }
 
@@ -46,7 +47,7 @@ check_fuzz() {
 check_timing() {
   local calls=5000
   if $long; then calls=200000; fi
-  native build --release --features timing --bin timing
+  native build --release --no-default-features --features timing --bin timing
   for backend in avx512 avx2 portable emulated; do
     if [ $backend != avx512 ] || has_avx512; then LANNER_BACKEND=$backend "$x86/timing" $calls; fi
   done

@@ -57,7 +57,13 @@ fn main() {
     if lists("SANITIZE", "memory") {
         println!("cargo::rustc-cfg=memory_sanitizer");
     }
-    println!("cargo::rustc-check-cfg=cfg(memory_sanitizer, microcontroller)");
+    // Without the published vectors, the tests that need them are reported as ignored.
+    let vectors = "../../../shared/vectors/falcon/SOURCES.md";
+    if std::path::Path::new(vectors).exists() {
+        println!("cargo::rustc-cfg=shared");
+        println!("cargo::rerun-if-changed={vectors}");
+    }
+    println!("cargo::rustc-check-cfg=cfg(memory_sanitizer, microcontroller, shared)");
     println!(
         r#"cargo::rustc-check-cfg=cfg(backend, values("avx512", "avx2", "neon", "simd128", "portable", "emulated"))"#
     );

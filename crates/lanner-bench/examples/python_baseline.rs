@@ -58,15 +58,16 @@ fn main() -> Result<(), Box<dyn Error>> {
         let sign = |count| time_each(0..count, |_| key.sign(MESSAGE));
         let sign_ahead = |key: &SigningKey| {
             let uses = usize::from(key.uses());
-            let mut ahead =
-                (0..count / uses).map(|_| key.presign()).collect::<Result<Vec<_>, _>>()?;
+            let mut ahead = (0..count / uses)
+                .map(|_| key.presign_no_snapshots())
+                .collect::<Result<Vec<_>, _>>()?;
             time_each(0..count, |index| ahead[index / uses].sign(MESSAGE))
         };
         let seconds = match name {
             "keygen" => time_each(0..count, |_| SigningKey::generate(SCHEME)),
             "sign" => sign(count),
-            "sign, presignature" => sign_ahead(key),
-            "sign, token" => sign_ahead(&online),
+            "presignature, no_snapshots" => sign_ahead(key),
+            "token, no_snapshots" => sign_ahead(&online),
             "sign, two threads" => thread::scope(|scope| {
                 let start = Instant::now();
                 let halves = [(); 2].map(|()| scope.spawn(|| sign(count / 2)));

@@ -30,8 +30,8 @@ ROWS = 8192
 COUNTS = {
     "keygen": 2,
     "sign": 32,
-    "sign, presignature": 32,
-    "sign, token": 32,
+    "presignature, no_snapshots": 32,
+    "token, no_snapshots": 32,
     "verify": 256,
     "load public key": 256,
     "sign_batch": 128,
@@ -92,7 +92,7 @@ def from_python() -> Contestant:
         return time_each(lanner.SigningKey.sign, [key] * count, MESSAGE)
 
     def sign_ahead(key: lanner.SigningKey, count: int) -> float:
-        ahead = [key.presign() for _ in range(count // key.uses)]
+        ahead = [key.presign(no_snapshots=True) for _ in range(count // key.uses)]
         uses = [it for it in ahead for _ in range(key.uses)]
         return time_each(lanner.Presignature.sign, uses, MESSAGE)
 
@@ -100,8 +100,8 @@ def from_python() -> Contestant:
     return {
         "keygen": partial(time_repeats, lanner.SigningKey.generate),
         "sign": sign,
-        "sign, presignature": partial(sign_ahead, key),
-        "sign, token": partial(sign_ahead, online),
+        "presignature, no_snapshots": partial(sign_ahead, key),
+        "token, no_snapshots": partial(sign_ahead, online),
         "sign, two threads": partial(in_two_threads, sign),
         "sign_batch": lambda count: time_once(key.sign_batch, [MESSAGE] * count, 1),
         "verify": lambda count: time_each(public.verify, own[:count], MESSAGE),

@@ -8,7 +8,6 @@ mod measure;
 mod ours;
 mod peers;
 mod targets;
-mod tokens;
 mod wide;
 
 use std::process::ExitCode;
@@ -20,8 +19,6 @@ use clap::{Args, Parser};
 enum Command {
     /// Each operation beside fn-dsa 0.4.0 and PQClean, with its target.
     Targets(Options),
-    /// Making a token beside a key generation, with its target.
-    Tokens(Options),
     /// Every scheme, message lengths, batch sizes, cold keys, invalid signatures and threads.
     Wide(Options),
     #[cfg(feature = "compare")]
@@ -55,7 +52,6 @@ fn main() -> ExitCode {
     }
     match command {
         Command::Targets(options) => targets::run(&options),
-        Command::Tokens(options) => tokens::run(&options),
         Command::Wide(options) => wide::run(&options),
         #[cfg(feature = "compare")]
         Command::Compare(command) => return command.run(),

@@ -3,6 +3,7 @@
 use lanner::{
     Scheme, SigningKey, VerifyingKey,
     batch::{self, Item, Key, Threads},
+    online::Presignature,
 };
 
 use crate::measure::{Case, message};
@@ -113,17 +114,20 @@ pub fn sign_encoded(key: &SigningKey, calls: usize) -> Case<'_> {
     )
 }
 
+/// A way of working ahead: `SigningKey::presign` or `presign_no_snapshots`.
+pub type Mode = fn(&SigningKey) -> lanner::Result<Presignature>;
+
 /// The online phase, wiping included.
-pub fn sign_presigned(key: &SigningKey, calls: usize) -> Case<'_> {
-    signing(key, calls, 32, || key.presign().unwrap(), |mut ahead, message| ahead.sign(message))
+pub fn sign_presigned(key: &SigningKey, mode: Mode, calls: usize) -> Case<'_> {
+    signing(key, calls, 32, move || mode(key).unwrap(), |mut ahead, message| ahead.sign(message))
 }
 
 /// The offline phase.
-pub fn presign(key: &SigningKey, calls: usize) -> Case<'_> {
-    let works = |i, mut ahead: lanner::online::Presignature| {
+pub fn presign(key: &SigningKey, mode: Mode, calls: usize) -> Case<'_> {
+    let works = |i, mut ahead: Presignature| {
         is_signature(key, i, 32, &ahead.sign(&message(i, 32)).unwrap())
     };
-    Case::new(calls, |_| (), |()| key.presign().unwrap(), works)
+    Case::new(calls, |_| (), move |()| mode(key).unwrap(), works)
 }
 
 /// Batches of `size` messages, timed for each.

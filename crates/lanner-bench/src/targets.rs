@@ -27,18 +27,23 @@ enum Row {
 
 /// A row's name, the yardstick's operation, and the targets for AVX-512 and AVX2.
 const ROWS: [(Row, &str, Operation, [f64; 2]); 12] = [
-    (Row::SignPrepared, "Falcon sign, prepared key", Operation::SignPrepared, [5.5, 3.0]),
-    (Row::SignEncoded, "Falcon sign, encoded key", Operation::SignEncoded, [4.0, 2.5]),
-    (Row::SignPresigned, "Falcon sign from a presignature", Operation::SignPrepared, [9.0, 6.0]),
-    (Row::SignBatch, "Falcon batch sign, each", Operation::SignPrepared, [10.0, 4.0]),
-    (Row::VerifyPrepared, "Falcon verify, prepared key", Operation::VerifyPrepared, [3.6, 2.5]),
-    (Row::VerifyEncoded, "Falcon verify, encoded key", Operation::VerifyEncoded, [4.4, 3.0]),
-    (Row::VerifyBatch, "Falcon batch verify, each", Operation::VerifyEncoded, [14.0, 6.0]),
-    (Row::Generate, "Falcon keygen (mean)", Operation::Generate, [3.0, 2.0]),
-    (Row::GenerateSolmae, "SOLMAE keygen (mean)", Operation::Generate, [3.0, 2.0]),
-    (Row::SignSolmae, "SOLMAE sign, prepared key", Operation::SignPrepared, [10.0, 6.0]),
-    (Row::VerifySolmae, "SOLMAE verify, prepared key", Operation::VerifyPrepared, [3.6, 2.5]),
-    (Row::SignToken, "few-time online sign", Operation::SignPrepared, [32.0, 22.0]),
+    (Row::SignPrepared, "Falcon sign, prepared key", Operation::SignPrepared, [11.5, 7.0]),
+    (Row::SignEncoded, "Falcon sign, encoded key", Operation::SignEncoded, [7.5, 4.8]),
+    (
+        Row::SignPresigned,
+        "Falcon sign, presignature, no_snapshots",
+        Operation::SignPrepared,
+        [16.0, 12.0],
+    ),
+    (Row::SignBatch, "Falcon batch sign, each", Operation::SignPrepared, [19.0, 9.0]),
+    (Row::VerifyPrepared, "Falcon verify, prepared key", Operation::VerifyPrepared, [3.6, 2.8]),
+    (Row::VerifyEncoded, "Falcon verify, encoded key", Operation::VerifyEncoded, [4.6, 3.6]),
+    (Row::VerifyBatch, "Falcon batch verify, each", Operation::VerifyEncoded, [19.0, 8.0]),
+    (Row::Generate, "Falcon keygen (mean)", Operation::Generate, [34.0, 20.0]),
+    (Row::GenerateSolmae, "SOLMAE keygen (mean)", Operation::Generate, [26.0, 14.0]),
+    (Row::SignSolmae, "SOLMAE sign, prepared key", Operation::SignPrepared, [16.0, 8.5]),
+    (Row::VerifySolmae, "SOLMAE verify, prepared key", Operation::VerifyPrepared, [3.6, 2.8]),
+    (Row::SignToken, "Token sign, no_snapshots", Operation::SignPrepared, [39.0, 27.0]),
 ];
 
 /// Different keys in a batch of verifications, and different signatures in a cycle.
@@ -80,7 +85,8 @@ pub fn run(options: &Options) {
 fn time(row: Row, operation: Operation, degree: usize, rounds: usize) -> Vec<Times> {
     let [falcon, solmae, online] = match degree {
         512 => [Scheme::Falcon512, Scheme::Solmae512, Scheme::OnlineFalcon512],
-        _ => [Scheme::Falcon1024, Scheme::Solmae1024, Scheme::OnlineFalcon1024],
+        1024 => [Scheme::Falcon1024, Scheme::Solmae1024, Scheme::OnlineFalcon1024],
+        _ => unreachable!("no row has degree {degree}"),
     };
     let scheme = match row {
         Row::GenerateSolmae | Row::SignSolmae | Row::VerifySolmae => solmae,
@@ -99,7 +105,9 @@ fn time(row: Row, operation: Operation, degree: usize, rounds: usize) -> Vec<Tim
     let ours: Case = match row {
         Row::SignPrepared | Row::SignSolmae => ours::sign_prepared(&key, 4 * calls, 32),
         Row::SignEncoded => ours::sign_encoded(&key, 4 * calls),
-        Row::SignPresigned | Row::SignToken => ours::sign_presigned(&key, 2 * calls),
+        Row::SignPresigned | Row::SignToken => {
+            ours::sign_presigned(&key, SigningKey::presign_no_snapshots, 2 * calls)
+        }
         Row::SignBatch => ours::sign_batch(&key, 4, 128, Threads::ONE),
         Row::VerifyPrepared | Row::VerifySolmae => corpus.verify(calls, true, true),
         Row::VerifyEncoded => corpus.verify(calls, false, true),

@@ -61,9 +61,10 @@ pub extern "C" fn baseline_time(baseline: &Baseline, row: usize, repeats: usize)
             stream.update(MESSAGE);
             stream.finish()
         }),
-        9 => time(repeats, |_| key.presign()),
+        9 => time(repeats, |_| key.presign_no_snapshots()),
         10 => {
-            let mut ahead: Vec<_> = (0..repeats).map(|_| key.presign().unwrap()).collect();
+            let mut ahead: Vec<_> =
+                (0..repeats).map(|_| key.presign_no_snapshots().unwrap()).collect();
             time(repeats, |i| ahead[i].sign_as(Padded, MESSAGE))
         }
         11 => time(repeats, |_| batch::sign_as(Padded, key, &[MESSAGE; BATCH], Threads::ONE)),

@@ -168,13 +168,13 @@ void run(double seconds) {
              lanner_verify_stream_free(stream);
          },
          [&](auto) { require(verifier.stream(sig).update(m).finish()); }},
-        {"presign",
+        {"presign, no_snapshots",
          [&](auto) {
              lanner_presignature *made = nullptr;
-             check(lanner_presignature_new(signer.native_handle(), nullptr, &made));
+             check(lanner_presignature_new_no_snapshots(signer.native_handle(), nullptr, &made));
              lanner_presignature_free(made);
          },
-         [&](auto) { (void)signer.presign(); }},
+         [&](auto) { (void)signer.presign(lanner::no_snapshots); }},
         {"sign online",
          [&](auto i) {
              check(lanner_presignature_sign(ahead[i].native_handle(), padded, m.data(), m.size(),
@@ -183,7 +183,8 @@ void run(double seconds) {
          [&](auto i) { ahead[i].sign(m, out); },
          [&](auto repeats) {
              ahead.clear();
-             std::generate_n(std::back_inserter(ahead), repeats, [&] { return signer.presign(); });
+             std::generate_n(std::back_inserter(ahead), repeats,
+                             [&] { return signer.presign(lanner::no_snapshots); });
          }},
         {"sign a batch of 64",
          [&](auto) {

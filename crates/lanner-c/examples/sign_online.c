@@ -31,8 +31,9 @@ static int sign_online(lanner_scheme scheme) {
 }
 
 int main(void) {
-    // A presignature gives an ordinary Falcon signature. A token is faster still, but its signature
-    // is longer and its security is heuristic.
+    // A presignature gives an ordinary Falcon signature. A token signs without the long-term key,
+    // and its signature is longer. Both are safe to copy. docs/online.md has a faster kind that is
+    // not.
     return sign_online(LANNER_FALCON_512) || sign_online(LANNER_ONLINE_FALCON_512) ? EXIT_FAILURE
                                                                                    : EXIT_SUCCESS;
 }

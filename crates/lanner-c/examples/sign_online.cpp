@@ -23,7 +23,8 @@ bool sign_online() {
 } // namespace
 
 int main() {
-    // A presignature gives an ordinary Falcon signature. A token is faster still, but its signature
-    // is longer and its security is heuristic.
+    // A presignature gives an ordinary Falcon signature. A token signs without the long-term key,
+    // and its signature is longer. Both are safe to copy. docs/online.md has a faster kind that is
+    // not.
     return sign_online<lanner::falcon<512>>() && sign_online<lanner::online_falcon<512>>() ? 0 : 1;
 }

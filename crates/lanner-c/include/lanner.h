@@ -108,15 +108,15 @@
 #define LANNER_FILE_REPLACE 8
 
 // Presignatures or tokens that a background thread keeps in stock. Threads may share it. When it
-// is empty, and in a forked child, signing does the work on the spot. Free it before a snapshot.
+// is empty, and in a forked child, signing does the work on the spot.
 typedef struct lanner_pool lanner_pool;
 
 // Work done ahead of a message. For Falcon and SOLMAE it is a presignature, good for one ordinary
 // signature; for an online scheme a token, good for as many as its key's uses. It serves one call
 // at a time.
 //
-// Using it twice over would leak the key. It refuses to work in a forked child, but cannot detect
-// a snapshot of the machine: free it before taking one.
+// It refuses to work in a forked child. One from `lanner_presignature_new()` is harmless even so if
+// a snapshot of the machine copies it.
 typedef struct lanner_presignature lanner_presignature;
 
 // A signature in progress, in constant memory. It serves one call at a time.
@@ -679,12 +679,22 @@ lanner_status lanner_signature_decode(const uint8_t *file,
                                       size_t signature_capacity,
                                       size_t *signature_len);
 
-// Makes a presignature or token. Unlike signing, this needs a random source that never repeats,
-// in another process or after a restart either.
+// Does the work that needs no message and is safe to copy. For an online scheme that is a few-time
+// key with its certificate and tree; for Falcon and SOLMAE, only the salt.
 LANNER_MUST_USE
 lanner_status lanner_presignature_new(const struct lanner_signer *signer,
                                       const struct lanner_random *random,
                                       struct lanner_presignature **presignature);
+
+// Does all the work that needs no message, for the least latency: it draws the sampler's random
+// values, or a token's masks. The operating system's randomness is mixed into any source.
+//
+// Calling this is a promise that this memory is never resumed twice, as a snapshot or clone of a
+// virtual machine or container would do. Draws that serve two messages leak the key.
+LANNER_MUST_USE
+lanner_status lanner_presignature_new_no_snapshots(const struct lanner_signer *signer,
+                                                   const struct lanner_random *random,
+                                                   struct lanner_presignature **presignature);
 
 // Tells how many more signatures it can make.
 LANNER_MUST_USE
@@ -709,11 +719,19 @@ lanner_status lanner_presignature_stream(struct lanner_presignature *presignatur
 // Wipes and frees a presignature or token, spent or not.
 void lanner_presignature_free(struct lanner_presignature *presignature);
 
-// Starts preparing `capacity` signatures, from 1 to 65536, rounded up to whole tokens.
+// Starts preparing `capacity` signatures, from 1 to 65536, rounded up to whole tokens, as
+// `lanner_presignature_new()` does.
 LANNER_MUST_USE
 lanner_status lanner_pool_new(const struct lanner_signer *signer,
                               size_t capacity,
                               struct lanner_pool **pool);
+
+// The same, as `lanner_presignature_new_no_snapshots()` does, and with the same promise: one clone
+// of a machine with a large pool leaks the key.
+LANNER_MUST_USE
+lanner_status lanner_pool_new_no_snapshots(const struct lanner_signer *signer,
+                                           size_t capacity,
+                                           struct lanner_pool **pool);
 
 // How many signatures are prepared now, or zero for NULL.
 size_t lanner_pool_ready(const struct lanner_pool *pool);

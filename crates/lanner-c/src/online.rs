@@ -1,5 +1,7 @@
 //! Signing with most of the work done before the message arrives.
 
+use lanner::SigningKey;
+
 use crate::{
     boundary::{Exclusive, Output, Slot, free, handle, input},
     random::{Random, Source},
@@ -13,16 +15,16 @@ use crate::{
 /// signature; for an online scheme a token, good for as many as its key's uses. It serves one call
 /// at a time.
 ///
-/// Using it twice over would leak the key. It refuses to work in a forked child, but cannot detect
-/// a snapshot of the machine: free it before taking one.
+/// It refuses to work in a forked child. One from `lanner_presignature_new()` is harmless even so if
+/// a snapshot of the machine copies it.
 pub struct Presignature(Exclusive<lanner::online::Presignature>);
 
 /// Presignatures or tokens that a background thread keeps in stock. Threads may share it. When it
-/// is empty, and in a forked child, signing does the work on the spot. Free it before a snapshot.
+/// is empty, and in a forked child, signing does the work on the spot.
 pub struct Pool(lanner::online::Pool);
 
-/// Makes a presignature or token. Unlike signing, this needs a random source that never repeats,
-/// in another process or after a restart either.
+/// Does the work that needs no message and is safe to copy. For an online scheme that is a few-time
+/// key with its certificate and tree; for Falcon and SOLMAE, only the salt.
 #[unsafe(no_mangle)]
 #[must_use]
 pub unsafe extern "C" fn lanner_presignature_new(
@@ -30,14 +32,49 @@ pub unsafe extern "C" fn lanner_presignature_new(
     random: Option<&Random>,
     presignature: *mut *mut Presignature,
 ) -> Status {
+    // SAFETY: the contract.
+    unsafe {
+        presign(signer, random, presignature, |key, random| match random {
+            None => key.presign(),
+            Some(mut random) => key.presign_with_rng(&mut random),
+        })
+    }
+}
+
+/// Does all the work that needs no message, for the least latency: it draws the sampler's random
+/// values, or a token's masks. The operating system's randomness is mixed into any source.
+///
+/// Calling this is a promise that this memory is never resumed twice, as a snapshot or clone of a
+/// virtual machine or container would do. Draws that serve two messages leak the key.
+#[unsafe(no_mangle)]
+#[must_use]
+pub unsafe extern "C" fn lanner_presignature_new_no_snapshots(
+    signer: *const Signer,
+    random: Option<&Random>,
+    presignature: *mut *mut Presignature,
+) -> Status {
+    // SAFETY: the contract.
+    unsafe {
+        presign(signer, random, presignature, |key, random| match random {
+            None => key.presign_no_snapshots(),
+            Some(mut random) => key.presign_no_snapshots_with_rng(&mut random),
+        })
+    }
+}
+
+/// # Safety
+/// The contract.
+unsafe fn presign(
+    signer: *const Signer,
+    random: Option<&Random>,
+    presignature: *mut *mut Presignature,
+    make: impl FnOnce(&SigningKey, Option<Source>) -> lanner::Result<lanner::online::Presignature>,
+) -> Status {
     guard(|| {
         // SAFETY: the contract.
         let (presignature, Signer(key), random) =
             unsafe { (Slot::for_handle(presignature)?, handle(signer)?, Source::new(random)?) };
-        presignature.give(Presignature(Exclusive::new(match random {
-            None => key.presign(),
-            Some(mut random) => key.presign_with_rng(&mut random),
-        }?)))
+        presignature.give(Presignature(Exclusive::new(make(key, random)?)))
     })
 }
 
@@ -103,7 +140,8 @@ pub extern "C" fn lanner_presignature_free(presignature: Option<Box<Presignature
     free(presignature);
 }
 
-/// Starts preparing `capacity` signatures, from 1 to 65536, rounded up to whole tokens.
+/// Starts preparing `capacity` signatures, from 1 to 65536, rounded up to whole tokens, as
+/// `lanner_presignature_new()` does.
 #[unsafe(no_mangle)]
 #[must_use]
 pub unsafe extern "C" fn lanner_pool_new(
@@ -115,6 +153,22 @@ pub unsafe extern "C" fn lanner_pool_new(
         // SAFETY: the contract.
         let (pool, signer) = unsafe { (Slot::for_handle(pool)?, handle(signer)?) };
         pool.give(Pool(lanner::online::Pool::new(&signer.0, capacity)?))
+    })
+}
+
+/// The same, as `lanner_presignature_new_no_snapshots()` does, and with the same promise: one clone
+/// of a machine with a large pool leaks the key.
+#[unsafe(no_mangle)]
+#[must_use]
+pub unsafe extern "C" fn lanner_pool_new_no_snapshots(
+    signer: *const Signer,
+    capacity: usize,
+    pool: *mut *mut Pool,
+) -> Status {
+    guard(|| {
+        // SAFETY: the contract.
+        let (pool, signer) = unsafe { (Slot::for_handle(pool)?, handle(signer)?) };
+        pool.give(Pool(lanner::online::Pool::new_no_snapshots(&signer.0, capacity)?))
     })
 }
 

@@ -30,18 +30,13 @@ pub const LANNER_FORM_PADDED: FormId = 2;
 /// Twelve bits for each coefficient. Falcon only, and only for `lanner_signature_convert()`.
 pub const LANNER_FORM_CONSTANT_TIME: FormId = 3;
 
-/// Schemes are numbered from 1, in the library's order.
-fn index(scheme: SchemeId) -> usize {
-    (scheme as usize).wrapping_sub(1)
-}
-
 #[inline]
 pub fn scheme_of(scheme: SchemeId) -> Result<Scheme> {
-    Ok(*Scheme::ALL.get(index(scheme)).ok_or(Error::UnknownScheme)?)
+    Ok(Scheme::from_id(scheme)?)
 }
 
 pub fn id_of(scheme: Scheme) -> SchemeId {
-    (1..).zip(Scheme::ALL).find(|&(_, other)| other == scheme).map_or(LANNER_ANY_SCHEME, |x| x.0)
+    scheme.id().into()
 }
 
 /// `None` stands for the default.
@@ -92,9 +87,9 @@ pub extern "C" fn lanner_backend() -> *const c_char {
 /// The scheme's name, such as "falcon-512", or NULL if there is no such scheme.
 #[unsafe(no_mangle)]
 pub extern "C" fn lanner_scheme_name(scheme: SchemeId) -> *const c_char {
-    static NAMES: LazyLock<[CString; Scheme::ALL.len()]> =
-        LazyLock::new(|| Scheme::ALL.map(|scheme| c_string(scheme.name())));
-    NAMES.get(index(scheme)).map_or(ptr::null(), |name| name.as_ptr())
+    static NAMES: LazyLock<[(SchemeId, CString); Scheme::ALL.len()]> =
+        LazyLock::new(|| Scheme::ALL.map(|scheme| (id_of(scheme), c_string(scheme.name()))));
+    NAMES.iter().find(|(id, _)| *id == scheme).map_or(ptr::null(), |(_, name)| name.as_ptr())
 }
 
 /// Finds a scheme by its name, in any letter case. The length counts no terminator.

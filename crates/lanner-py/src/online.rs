@@ -21,10 +21,20 @@ use crate::{
 /// Work done ahead of a message, from `SigningKey.presign`.
 ///
 /// A presignature makes one signature, and an online scheme's token as many as its key's `uses`.
-/// It is as secret as the key, and cannot be pickled, copied or used in a forked child. It cannot
-/// detect a snapshot of the machine: delete it before taking one.
+/// It is as secret as the key, and cannot be pickled, copied or used in a forked child.
 #[pyclass(module = "lanner")]
-pub struct Presignature(pub online::Presignature);
+pub struct Presignature {
+    ahead: online::Presignature,
+    /// Whether it signs behind a mask, which takes less time than letting go of the GIL would.
+    is_brief: bool,
+}
+
+impl Presignature {
+    pub fn new(key: &lanner::SigningKey, no_snapshots: bool) -> lanner::Result<Self> {
+        let ahead = if no_snapshots { key.presign_no_snapshots() } else { key.presign() }?;
+        Ok(Self { ahead, is_brief: no_snapshots && key.scheme().family() == Family::Online })
+    }
+}
 
 #[pymethods]
 impl Presignature {
@@ -37,13 +47,11 @@ impl Presignature {
         data: &Bound<'py, PyAny>,
         form: Option<&str>,
     ) -> Result<Bound<'py, PyBytes>> {
-        let (py, scheme) = (this.py(), this.borrow().0.scheme());
+        let (py, scheme) = (this.py(), this.borrow().ahead.scheme());
         let (form, message) = (options::signing_form(scheme, form)?, Message::of(data)?);
-        let signer = this.borrow_mut().0.signer()?;
+        let signer = this.borrow_mut().ahead.signer()?;
         match message {
-            Message::Whole(bytes)
-                if scheme.family() == Family::Online && bytes.len() < BRIEF_LEN =>
-            {
+            Message::Whole(bytes) if this.borrow().is_brief && bytes.len() < BRIEF_LEN => {
                 Ok(PyBytes::new(py, &signer.chain(&bytes).finish_as(form)?))
             }
             message => message.sign(py, form, || Ok(signer)),
@@ -53,17 +61,21 @@ impl Presignature {
     /// The name of the key's scheme.
     #[getter]
     fn scheme(&self) -> &'static str {
-        self.0.scheme().name()
+        self.ahead.scheme().name()
     }
 
     /// How many more signatures this can make.
     #[getter]
     fn uses_left(&self) -> usize {
-        self.0.uses_left()
+        self.ahead.uses_left()
     }
 
     fn __repr__(&self) -> String {
-        format!("<lanner.Presignature {} uses_left={}>", self.0.scheme(), self.0.uses_left())
+        format!(
+            "<lanner.Presignature {} uses_left={}>",
+            self.ahead.scheme(),
+            self.ahead.uses_left()
+        )
     }
 
     fn __reduce__(&self) -> Result<()> {
@@ -75,6 +87,8 @@ impl Presignature {
 ///
 /// Any number of threads may sign with it. When it is empty, signing does the work on the spot. So
 /// does a forked child, which never touches its parent's stock: make a new pool there.
+///
+/// `no_snapshots` is the promise of `SigningKey.presign`.
 #[pyclass(module = "lanner")]
 pub struct Pool(Option<Arc<online::Pool>>);
 
@@ -87,10 +101,11 @@ impl Pool {
 #[pymethods]
 impl Pool {
     #[new]
-    #[pyo3(signature = (key, capacity = 64))]
-    fn new(key: &SigningKey, capacity: i64) -> Result<Self> {
+    #[pyo3(signature = (key, capacity = 64, *, no_snapshots = false))]
+    fn new(key: &SigningKey, capacity: i64, no_snapshots: bool) -> Result<Self> {
         let capacity = capacity.try_into().map_err(|_| lanner::Error::PoolCapacity)?;
-        Ok(Self(Some(Arc::new(online::Pool::new(&key.0, capacity)?))))
+        let new = if no_snapshots { online::Pool::new_no_snapshots } else { online::Pool::new };
+        Ok(Self(Some(Arc::new(new(&key.0, capacity)?))))
     }
 
     /// Signs `data`, with the arguments of `SigningKey.sign`.

@@ -190,11 +190,15 @@ impl SigningKey {
         batch::sign(&self.0, options::signing_form(self.0.scheme(), form)?, messages, threads)
     }
 
-    /// Does the work of signing that needs no message.
+    /// Does work of signing that needs no message.
     ///
-    /// The result is a presignature for Falcon and SOLMAE, and a token for an online scheme.
-    fn presign(&self, py: Python<'_>) -> Result<Presignature> {
-        Ok(Presignature(py.detach(|| self.0.presign())?))
+    /// The result is a presignature for Falcon and SOLMAE, and a token for an online scheme. By
+    /// default it holds only what is safe to copy. `no_snapshots=True` also draws the sampler's
+    /// values or the token's masks, for the least latency. That is a promise that this memory is
+    /// never resumed twice, as a snapshot or clone of the machine would do; broken, it leaks the key.
+    #[pyo3(signature = (*, no_snapshots = false))]
+    fn presign(&self, py: Python<'_>, no_snapshots: bool) -> Result<Presignature> {
+        Ok(py.detach(|| Presignature::new(&self.0, no_snapshots))?)
     }
 
     fn __repr__(&self) -> String {

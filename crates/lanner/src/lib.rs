@@ -29,32 +29,40 @@
 extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
+// For the files that the unit tests share with those of the API.
+#[cfg(test)]
+extern crate self as lanner;
 
 mod api;
 mod arch;
 #[cfg(feature = "alloc")]
 pub mod batch;
+#[cfg(all(test, feature = "std"))]
+mod distribution_tests;
 mod encoding;
 mod error;
 mod error_kind;
-#[cfg(feature = "alloc")]
 mod falcon;
-#[cfg(feature = "alloc")]
 mod few_time;
 #[cfg(feature = "pem")]
 pub mod keyfile;
 #[cfg(any(feature = "lab", all(test, feature = "std")))]
 pub mod lab;
-#[cfg(feature = "alloc")]
 mod math;
-#[cfg(feature = "alloc")]
+mod memory;
 mod ntru;
+#[cfg(feature = "pinning")]
+#[doc(hidden)]
+pub mod pinning;
+#[cfg(not(feature = "pinning"))]
+mod pinning;
+#[cfg(feature = "alloc")]
+mod prepared;
 mod random;
 mod ring;
+mod rules;
 mod scheme;
-#[cfg(feature = "alloc")]
 mod signing;
-#[cfg(feature = "alloc")]
 mod solmae;
 #[cfg(all(test, feature = "std"))]
 mod testing;

@@ -2,29 +2,118 @@
 
 use core::{fmt, str::FromStr};
 
-use crate::Error;
+use crate::{
+    Error,
+    encoding::keys,
+    falcon,
+    few_time::{self, MAX_USES, ONLINE_PREFIX_LEN},
+    rules::Rules,
+    solmae,
+};
 
-/// A signature scheme with its parameters.
-///
-/// Raw keys and signatures do not tell schemes apart, so a key always carries its scheme.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Scheme {
+/// Declares [`Scheme`], with one row for each: its id, its name and its parameters.
+macro_rules! schemes {
+    ($(
+        #[doc = $doc:literal] $(#[cfg($condition:meta)])?
+        $variant:ident = $id:literal, $name:literal, $construction:ident($parameters:path);
+    )*) => {
+        /// A signature scheme with its parameters.
+        ///
+        /// Raw keys and signatures do not tell schemes apart, so a key always carries its scheme.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[non_exhaustive]
+        pub enum Scheme {
+            $(#[doc = $doc] $(#[cfg($condition)])? $variant,)*
+        }
+
+        impl Scheme {
+            /// Every scheme, the default first.
+            pub const ALL: [Self; [$($(#[cfg($condition)])? $id),*].len()] =
+                [$($(#[cfg($condition)])? Self::$variant),*];
+
+            #[inline]
+            pub(crate) const fn row(self) -> &'static Row {
+                match self {$(
+                    $(#[cfg($condition)])?
+                    Self::$variant => &const {
+                        let construction = Construction::$construction(&$parameters);
+                        Row::new(Self::$variant, $id, $name, construction)
+                    },
+                )*}
+            }
+        }
+    };
+}
+
+schemes! {
     /// Round-3 Falcon at NIST category 1.
-    #[default]
-    Falcon512,
+    Falcon512 = 1, "falcon-512", Falcon(falcon::FALCON_512);
     /// Round-3 Falcon at NIST category 5.
-    Falcon1024,
+    Falcon1024 = 2, "falcon-1024", Falcon(falcon::FALCON_1024);
     /// SOLMAE at degree 512.
-    Solmae512,
+    Solmae512 = 3, "solmae-512", Solmae(solmae::SOLMAE_512);
     /// SOLMAE at degree 1024.
-    Solmae1024,
+    Solmae1024 = 4, "solmae-1024", Solmae(solmae::SOLMAE_1024);
     /// Few-time tokens whose online signature is a padded Falcon-512 signature.
-    OnlineFalcon512,
+    OnlineFalcon512 = 5, "online-falcon-512", Online(few_time::NEAREST_PLANE_512);
     /// Few-time tokens whose online signature is a padded Falcon-1024 signature.
-    OnlineFalcon1024,
+    OnlineFalcon1024 = 6, "online-falcon-1024", Online(few_time::NEAREST_PLANE_1024);
     /// Few-time tokens with the round-off preimage, as published.
-    OnlineFalcon512Roundoff,
+    OnlineFalcon512Roundoff = 7, "online-falcon-512-roundoff", Online(few_time::ROUND_OFF_512);
+}
+
+/// A [`Family`], with the parameters that its module keeps.
+#[derive(Clone, Copy)]
+pub(crate) enum Construction {
+    Falcon(&'static falcon::Parameters),
+    Solmae(&'static solmae::Parameters),
+    Online(&'static few_time::Profile),
+}
+
+/// A scheme's row of the table, with what follows from it.
+pub(crate) struct Row {
+    pub scheme: Scheme,
+    id: u8,
+    name: &'static str,
+    pub construction: Construction,
+    family: Family,
+    /// The rules for what the scheme's own key signs, and for the part that covers the message.
+    key_rules: &'static Rules,
+    message_rules: &'static Rules,
+    /// Bytes of a raw key before Falcon's layout, and of a signature before that part.
+    key_prefix_len: usize,
+    head_len: usize,
+}
+
+impl Row {
+    const fn new(scheme: Scheme, id: u8, name: &'static str, construction: Construction) -> Self {
+        let (family, key_rules, message_rules, key_prefix_len, head_len) = match construction {
+            Construction::Falcon(falcon) => (Family::Falcon, falcon.rules, falcon.rules, 0, 0),
+            Construction::Solmae(solmae) => (Family::Solmae, solmae.rules, solmae.rules, 0, 0),
+            Construction::Online(profile) => {
+                let (certificate, head_len) = (profile.falcon.rules, profile.head_len());
+                (Family::Online, certificate, profile.rules, ONLINE_PREFIX_LEN, head_len)
+            }
+        };
+        Self {
+            scheme,
+            id,
+            name,
+            construction,
+            family,
+            key_rules,
+            message_rules,
+            key_prefix_len,
+            head_len,
+        }
+    }
+}
+
+#[allow(clippy::derivable_impls, reason = "a row of the table takes no attribute")]
+impl Default for Scheme {
+    fn default() -> Self {
+        Self::Falcon512
+    }
 }
 
 /// The construction that a [`Scheme`] instantiates.
@@ -38,12 +127,6 @@ pub enum Family {
     /// Online/offline Falcon with few-time tokens, whose security is heuristic.
     Online,
 }
-
-/// Online keys and signatures start with a profile byte and the number of uses of a token.
-pub(crate) const ONLINE_PREFIX_LEN: usize = 2;
-
-/// The most uses of a token.
-pub(crate) const MAX_USES: u8 = 8;
 
 /// An encoding of a signature. Anyone can convert between forms: see [`forms`](crate::forms).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -89,76 +172,57 @@ impl FromStr for Form {
 }
 
 impl Scheme {
-    /// Every scheme, the default first.
-    pub const ALL: [Self; 7] = [
-        Self::Falcon512,
-        Self::Falcon1024,
-        Self::Solmae512,
-        Self::Solmae1024,
-        Self::OnlineFalcon512,
-        Self::OnlineFalcon1024,
-        Self::OnlineFalcon512Roundoff,
-    ];
+    /// The scheme's number, as in the C interface. It never changes, and is never zero.
+    pub const fn id(self) -> u8 {
+        self.row().id
+    }
+
+    /// The scheme with this [`id`](Self::id).
+    ///
+    /// # Errors
+    /// [`Error::UnknownScheme`].
+    #[inline]
+    pub fn from_id(id: impl TryInto<u8>) -> Result<Self, Error> {
+        let id = id.try_into().ok();
+        Self::ALL.into_iter().find(|scheme| Some(scheme.id()) == id).ok_or(Error::UnknownScheme)
+    }
 
     /// The name that every interface uses, such as `falcon-512`.
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Falcon512 => "falcon-512",
-            Self::Falcon1024 => "falcon-1024",
-            Self::Solmae512 => "solmae-512",
-            Self::Solmae1024 => "solmae-1024",
-            Self::OnlineFalcon512 => "online-falcon-512",
-            Self::OnlineFalcon1024 => "online-falcon-1024",
-            Self::OnlineFalcon512Roundoff => "online-falcon-512-roundoff",
-        }
+        self.row().name
     }
 
     /// The construction behind this scheme.
     pub const fn family(self) -> Family {
-        match self {
-            Self::Falcon512 | Self::Falcon1024 => Family::Falcon,
-            Self::Solmae512 | Self::Solmae1024 => Family::Solmae,
-            _ => Family::Online,
-        }
+        self.row().family
     }
 
     /// The degree n of the ring: 512 or 1024.
     pub const fn degree(self) -> usize {
-        match self {
-            Self::Falcon1024 | Self::Solmae1024 | Self::OnlineFalcon1024 => 1024,
-            _ => 512,
-        }
+        self.key_rules().n()
     }
 
     /// Bytes in a raw public key.
     pub const fn public_key_len(self) -> usize {
-        self.key_prefix_len() + if self.degree() == 512 { 897 } else { 1793 }
+        self.key_prefix_len() + keys::public_key_len(self.key_rules().degree)
     }
 
     /// Bytes in a raw private key.
     pub const fn private_key_len(self) -> usize {
-        self.key_prefix_len() + if self.degree() == 512 { 1281 } else { 2305 }
+        self.key_prefix_len() + keys::private_key_len(self.key_rules().degree)
     }
 
     /// Bytes in a padded signature. No signature that Lanner makes is longer.
     pub const fn signature_len(self) -> usize {
-        match self {
-            Self::Falcon512 | Self::Solmae512 => 666,
-            Self::Falcon1024 => 1280,
-            Self::Solmae1024 => 1375,
-            Self::OnlineFalcon512 => 2231,
-            Self::OnlineFalcon1024 => 4355,
-            Self::OnlineFalcon512Roundoff => 2295,
-        }
+        self.row().head_len + self.message_rules().padded_len
     }
 
     /// Bytes in the longest signature that can verify. Other libraries' compressed Falcon
     /// signatures may be longer than the padded form.
     pub const fn max_signature_len(self) -> usize {
-        match self {
-            Self::Falcon512 => 752,
-            Self::Falcon1024 => 1462,
-            _ => self.signature_len(),
+        match self.message_rules().compressed_len {
+            Some(len) => len,
+            None => self.signature_len(),
         }
     }
 
@@ -176,33 +240,47 @@ impl Scheme {
 
     /// The form in which signatures are written unless another is asked for.
     pub const fn default_form(self) -> Form {
-        match self.family() {
-            Family::Falcon => Form::Compressed,
-            Family::Solmae | Family::Online => Form::Padded,
-        }
+        if self.has_form(Form::Compressed) { Form::Compressed } else { Form::Padded }
     }
 
     /// Whether the scheme can sign in this form.
     pub const fn has_form(self, form: Form) -> bool {
-        matches!((self.family(), form), (Family::Falcon, _) | (_, Form::Padded))
+        match form {
+            Form::Compressed | Form::ConstantTime => self.message_rules().compressed_len.is_some(),
+            Form::Padded => true,
+        }
     }
 
-    /// The byte that names an online scheme in its keys and signatures.
-    pub(crate) const fn profile(self) -> u8 {
-        match self {
-            Self::OnlineFalcon512 => 1,
-            Self::OnlineFalcon1024 => 2,
-            Self::OnlineFalcon512Roundoff => 3,
-            _ => 0,
+    /// Fails unless the scheme can sign in this form.
+    pub(crate) fn check_form(self, form: Form) -> Result<(), Error> {
+        if self.has_form(form) { Ok(()) } else { Err(Error::UnsupportedForm(self)) }
+    }
+
+    /// The rules for what the scheme's own key signs: for an online scheme, certificates.
+    #[inline]
+    pub(crate) const fn key_rules(self) -> &'static Rules {
+        self.row().key_rules
+    }
+
+    /// The rules for the part of a signature that covers the message.
+    #[inline]
+    pub(crate) const fn message_rules(self) -> &'static Rules {
+        self.row().message_rules
+    }
+
+    /// The parameters of an online scheme.
+    #[inline]
+    pub(crate) const fn profile(self) -> Option<&'static few_time::Profile> {
+        match self.row().construction {
+            Construction::Online(profile) => Some(profile),
+            Construction::Falcon(_) | Construction::Solmae(_) => None,
         }
     }
 
     /// Bytes of a raw key that come before the Falcon layout.
+    #[inline]
     pub(crate) const fn key_prefix_len(self) -> usize {
-        match self.family() {
-            Family::Online => ONLINE_PREFIX_LEN,
-            Family::Falcon | Family::Solmae => 0,
-        }
+        self.row().key_prefix_len
     }
 }
 

@@ -5,10 +5,9 @@ pub(crate) mod model;
 
 use crate::{
     arch::{Aligned, Simd},
-    encoding::compressed::encoded_len,
     random::point::SLACK,
     ring::{MAX_DEGREE, Residues},
-    verification::{BODY_START, Rules},
+    rules::Rules,
 };
 
 /// Coefficients on a cache line boundary, with zeros after them.
@@ -31,12 +30,13 @@ pub(crate) fn reasons_to_retry<S: Simd>(
     simd: S,
     rules: &Rules,
     h: &[Residues],
-    point: &[i16],
-    half: &[i16],
+    c: &[i16],
+    s2: &[i16],
 ) -> std::vec::Vec<Retry> {
-    let copy = &mut aligned(half).0[..half.len()];
-    let length = BODY_START + encoded_len(simd, copy);
-    let norm = rules.squared_norm(simd, h, point, copy);
-    let reasons = [(Retry::Norm, norm > rules.bound), (Retry::Length, length > rules.padded_len)];
+    let copy = &mut aligned(s2).0[..s2.len()];
+    let length = rules.unpadded_len(simd, copy);
+    let norm = rules.squared_norm(simd, h, c, copy);
+    let reasons =
+        [(Retry::Norm, norm > rules.beta_squared), (Retry::Length, length > rules.padded_len)];
     reasons.into_iter().filter_map(|(reason, applies)| applies.then_some(reason)).collect()
 }

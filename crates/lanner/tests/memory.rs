@@ -17,7 +17,7 @@ use lanner::{
     forms,
     online::{CertifiedKey, Pool, StoredToken},
 };
-use support::{is_online, key_of, keys, on_every_backend, plain_keys};
+use support::{in_each_mode, is_online, key_of, keys, on_every_backend, plain_keys};
 
 const KIB: usize = 1024;
 const MESSAGE: &[u8] = &[0xab; 300];
@@ -106,8 +106,8 @@ fn signing_allocates_only_the_signature() {
                 );
             }
         }
-        for key in keys() {
-            let mut ahead = key.presign().unwrap();
+        for (key, presign) in in_each_mode(keys()) {
+            let mut ahead = presign(key).unwrap();
             assert_eq!(measure(|| ahead.sign(MESSAGE).unwrap()).0, 1, "{}", key.scheme());
             if let Ok(token) = StoredToken::generate(key) {
                 assert_eq!(
@@ -124,12 +124,14 @@ fn prepared_keys_and_tokens_are_small() {
     for key in keys() {
         let (_, bytes) = measure(|| SigningKey::from_bytes(key.scheme(), key.as_bytes()).unwrap());
         println!("a prepared key of {} takes {bytes} bytes", key.scheme());
+        let (_, ahead) = measure(|| key.presign().unwrap());
+        assert!(ahead <= 128 * KIB, "the limit that a pool states: {ahead}");
         let limit = if key.scheme().degree() == 512 { 72 * KIB } else { 152 * KIB };
         assert!((key.as_bytes().len()..=limit).contains(&bytes));
     }
     for key in [Scheme::OnlineFalcon512, Scheme::OnlineFalcon512Roundoff].map(key_of) {
-        let (_, bytes) = measure(|| key.presign().unwrap());
-        println!("a token of {} takes {bytes} bytes", key.scheme());
+        let (_, bytes) = measure(|| key.presign_no_snapshots().unwrap());
+        println!("a masked token of {} takes {bytes} bytes", key.scheme());
         assert!((key.as_bytes().len()..=32 * KIB).contains(&bytes));
     }
 }
@@ -162,6 +164,7 @@ fn every_operation_runs_on_a_small_stack() {
             run!(forms::private_coefficients(key));
             run!(lanner::sign(scheme, key.as_bytes(), MESSAGE));
             run!(key.presign()?.sign(MESSAGE));
+            run!(key.presign_no_snapshots()?.sign(MESSAGE));
             run!(Pool::new(key, 1)?.sign(MESSAGE));
             let signature = &run!(key.sign(MESSAGE));
             run!(forms::convert(scheme, signature, Form::Padded));

@@ -121,7 +121,7 @@ def speed(results: Results) -> Section:
         for operation, title in OPERATIONS.items()
     }
     ahead = {scheme: times[scheme, "online"] for scheme in results.ours}
-    panels["Signing"].append(Series("Lanner, from a presignature or token", GREEN, ahead))
+    panels["Signing"].append(Series("Lanner, presigned with no_snapshots", GREEN, ahead))
     return "Speed", [
         (
             f"One core, messages of {results.message_bytes} bytes, and keys that are ready for "
@@ -132,7 +132,7 @@ def speed(results: Results) -> Section:
         ),
         Plot("Median times of each operation", lambda: charts.dots(panels, "median µs")),
         *(table(title, operation, results.schemes) for operation, title in OPERATIONS.items()),
-        table("Signing from a presignature or token", "online", results.ours),
+        table("Signing, presigned with no_snapshots", "online", results.ours),
     ]
 
 
@@ -151,7 +151,8 @@ def cost(results: Results) -> Section:
     caption = f"Each scheme against {BASELINE}, by median time and by size"
     text = (
         f"A large quantum computer would break {BASELINE} and ECDSA. With work done ahead, a "
-        "presignature or token is made before the message is known, and only the rest is timed."
+        "presignature or token is made before the message is known, under no_snapshots, and only "
+        "the rest is timed."
     )
     return "The cost of quantum resistance", [text, Table(caption, header, rows)]
 

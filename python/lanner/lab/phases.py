@@ -48,8 +48,8 @@ def _operations(results: Results, phases: Phases) -> Table:
     columns = {
         "keygen": "Key generation",
         "sign": "Sign in one step",
-        "offline": "Sign: offline",
-        "online": "Sign: online",
+        "offline": "Sign: offline, no_snapshots",
+        "online": "Sign: online, no_snapshots",
         "verify": "Verify",
         "verify-certified": "Verify, certificate known",
     }
@@ -84,7 +84,9 @@ def _totals(results: Results) -> Table:
         add(scheme, "", speed[scheme, "keygen"], speed[scheme, "sign"] + speed[scheme, "verify"])
     header = ["Offline µs", "Online µs", "Offline cycles", "Online cycles"]
     header = ["Scheme", "Back end", *header, f"Online against {BASELINE}"]
-    return Table("Offline and online totals, as in the paper's Table 4", header, rows, 2)
+    return Table(
+        "Offline and online totals under no_snapshots, as in the paper's Table 4", header, rows, 2
+    )
 
 
 def costs(results: Results) -> Section:
@@ -95,13 +97,19 @@ def costs(results: Results) -> Section:
             for it, colour in pairs
         ][::-1]
 
-    titles = {"sign": "In one step", "offline": "Offline", "online": "Online"}
+    titles = {
+        "sign": "In one step",
+        "offline": "Offline, no_snapshots",
+        "online": "Online, no_snapshots",
+    }
     panels = {title: series(operation) for operation, title in titles.items()}
     blocks: list[Block] = [
         (
             f"These tables follow {_PAPER}, with this machine's figures. Before the message is "
             "known, Falcon and SOLMAE can make a presignature, which gives an ordinary signature. "
-            "The online schemes make a token: a certified few-time key with its masks."
+            "The online schemes make a token: a certified few-time key with its masks. "
+            "Every offline and online time here is that of the mode no_snapshots. By default "
+            "nothing is drawn ahead, and signing takes as long as it does with a prepared key."
         ),
         (
             "The back ends portable and emulated are the same code, with native floating point and "

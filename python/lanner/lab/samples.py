@@ -122,7 +122,8 @@ def signatures(
     """Measures signatures of random messages under one throw-away key.
 
     "attempts" are what the sampler gives, before the signer refuses those that are too long.
-    "signed" and "presigned" are what leaves the signer, without and with work done ahead.
+    "signed" and "presigned" are what leaves the signer, without and with the draws that
+    no_snapshots makes ahead.
     """
     fields = json.loads(_lanner.lab_signatures(scheme, source, seed_or_random(seed), count))
     return Signatures(scheme, source, **arrays(fields))

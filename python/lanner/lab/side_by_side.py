@@ -7,7 +7,7 @@ from lanner.lab.document import Block, Plot, Section, Table
 from lanner.lab.results import OPERATIONS, Results, medians
 from lanner.lab.style import BLUE, ORANGE, figure_of
 
-_TITLES = OPERATIONS | {"online": "Signing from a presignature or token"}
+_TITLES = OPERATIONS | {"online": "Signing, presigned with no_snapshots"}
 
 
 def sections(a: Results, b: Results) -> list[Section]:

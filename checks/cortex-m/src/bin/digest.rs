@@ -1,4 +1,4 @@
-//! The frozen digest of all schemes.
+//! The frozen digests of all schemes: of their outputs, and of their centres.
 
 #![forbid(unsafe_code)]
 #![no_std]
@@ -12,4 +12,5 @@ lanner_cortex_m::program!({
     for (i, byte) in digest::digest().into_iter().enumerate() {
         assert!(u8::from_str_radix(&digest::FROZEN[2 * i..][..2], 16) == Ok(byte));
     }
+    assert!(lanner::pinning::check().is_ok());
 });

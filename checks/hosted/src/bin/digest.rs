@@ -1,4 +1,5 @@
-//! Usage: `digest BACKEND`. Fails unless that is the back end in use and it gives the frozen digest.
+//! Usage: `digest BACKEND`. Fails unless that is the back end in use and it gives the frozen digests
+//! of outputs and of centres.
 
 #![forbid(unsafe_code)]
 
@@ -11,4 +12,5 @@ fn main() {
     let expected = std::env::args().nth(1).unwrap_or(built_in.into());
     assert_eq!(lanner::backend().unwrap().name(), expected);
     assert_eq!(digest::digest().map(|byte| format!("{byte:02x}")).concat(), digest::FROZEN);
+    lanner::pinning::check().unwrap();
 }

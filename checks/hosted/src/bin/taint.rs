@@ -54,9 +54,11 @@ fn exercise(scheme: Scheme, rng: &mut SecretRng) {
     *bytes.last_mut().unwrap() ^= 1;
     SigningKey::from_bytes(scheme, &bytes).unwrap_err();
 
-    let mut presignature = key.presign_with_rng(rng).unwrap();
-    while presignature.uses_left() > 0 {
-        verify(presignature.sign(MESSAGE).unwrap());
+    for presignature in [key.presign_with_rng(rng), key.presign_no_snapshots_with_rng(rng)] {
+        let mut presignature = presignature.unwrap();
+        while presignature.uses_left() > 0 {
+            verify(presignature.sign(MESSAGE).unwrap());
+        }
     }
     if is_online {
         let stored = StoredToken::generate_with_rng(&key, rng).unwrap().to_bytes();

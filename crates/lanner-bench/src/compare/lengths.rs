@@ -40,10 +40,10 @@ pub fn measure(title: &'static str) -> Vec<Histogram> {
 fn under_one_key(scheme: Scheme) -> impl Iterator<Item = usize> {
     // A token costs a key generation, so each gets the most uses.
     let key = SigningKey::generate(scheme.with_uses(8).unwrap_or(scheme.into())).unwrap();
-    let mut ahead = key.presign().unwrap();
+    let mut ahead = key.presign_no_snapshots().unwrap();
     (0..SIGNATURES_A_KEY).map(move |i| {
         if ahead.uses_left() == 0 {
-            ahead = key.presign().unwrap();
+            ahead = key.presign_no_snapshots().unwrap();
         }
         unpadded_len(&ahead.sign(&message(i, MESSAGE_LEN)).unwrap())
     })

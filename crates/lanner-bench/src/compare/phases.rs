@@ -1,4 +1,4 @@
-//! What can be done before the message is known, and what is left.
+//! What can be done before the message is known under `no_snapshots`, and what is left.
 
 use std::iter;
 
@@ -28,7 +28,7 @@ fn keys() -> [SigningKey; Scheme::ALL.len()] {
 }
 
 pub fn online(key: &SigningKey, calls: usize, length: usize) -> Trial<'_> {
-    let prepare = || key.presign().unwrap();
+    let prepare = || key.presign_no_snapshots().unwrap();
     let case = ours::signing(key, calls, length, prepare, |mut ahead, message| ahead.sign(message));
     (Subject::ours(key.scheme(), Operation::Online), case)
 }
@@ -38,7 +38,7 @@ fn signing(key: &SigningKey, calls: usize, length: usize) -> [Trial<'_>; 3] {
     let subject = |operation| Subject::ours(key.scheme(), operation);
     [
         (subject(Operation::Sign), ours::sign_prepared(key, calls, length)),
-        (subject(Operation::Offline), ours::presign(key, calls)),
+        (subject(Operation::Offline), ours::presign(key, SigningKey::presign_no_snapshots, calls)),
         online(key, calls, length),
     ]
 }
@@ -112,8 +112,8 @@ pub fn latency_table(session: &Session) -> String {
     let row = |timings: &[Timing]| {
         let Subject { scheme, library, .. } = timings[0].subject;
         let ahead = match scheme.parse().map(Scheme::family) {
-            Ok(Family::Online) => "token",
-            Ok(_) => "presignature",
+            Ok(Family::Online) => "token, no_snapshots",
+            Ok(_) => "presignature, no_snapshots",
             Err(_) => "nothing",
         };
         let cells = [Operation::Offline, Operation::Online, Operation::Sign].map(|operation| {

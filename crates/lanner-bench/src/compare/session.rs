@@ -17,7 +17,7 @@ pub enum Operation {
     /// With nothing made ahead.
     Sign,
     Verify,
-    /// Making a presignature or a token.
+    /// Making a presignature or a token, under `no_snapshots`.
     Offline,
     /// Signing with one.
     Online,

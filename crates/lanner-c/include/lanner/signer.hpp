@@ -26,6 +26,13 @@ public:
     }
 };
 
+/// The caller's promise that this memory is never resumed twice, as a snapshot or clone of a
+/// virtual machine or container would do. It buys the least latency; broken, it leaks the key.
+struct no_snapshots_t {
+    explicit no_snapshots_t() = default;
+};
+inline constexpr no_snapshots_t no_snapshots{};
+
 /// Work done ahead of a message: a presignature or a token. See `lanner_presignature`.
 class presignature : public detail::owner<lanner_presignature, lanner_presignature_free> {
 public:
@@ -121,10 +128,19 @@ public:
         });
     }
 
-    /// Does the work that needs no message. Unlike signing, this needs a source that never repeats.
+    /// Does the work that needs no message and is safe to copy.
     [[nodiscard]] presignature presign(random_source random = {}) const {
         return random.lend([&](const lanner_random *source) {
             return detail::make<presignature>(lanner_presignature_new, native_handle(), source);
+        });
+    }
+
+    /// Does all the work that needs no message: it draws the sampler's values, or a token's masks.
+    [[nodiscard]] presignature presign(no_snapshots_t /*promise*/,
+                                       random_source random = {}) const {
+        return random.lend([&](const lanner_random *source) {
+            return detail::make<presignature>(lanner_presignature_new_no_snapshots, native_handle(),
+                                              source);
         });
     }
 
@@ -162,6 +178,9 @@ public:
 
     pool(const signer &key, std::size_t capacity)
         : pool(detail::make<pool>(lanner_pool_new, key.native_handle(), capacity)) {}
+
+    pool(const signer &key, std::size_t capacity, no_snapshots_t /*promise*/)
+        : pool(detail::make<pool>(lanner_pool_new_no_snapshots, key.native_handle(), capacity)) {}
 
     std::size_t sign(bytes message, mutable_bytes signature, form as = form::padded) const {
         return detail::write(signature, lanner_pool_sign, native_handle(), detail::raw(as),

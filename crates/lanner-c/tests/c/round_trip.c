@@ -136,11 +136,12 @@ static void attached_in_place(const fixture *it) {
     CHECK(len == sizeof MESSAGE && memcmp(buffer, MESSAGE, len) == 0);
 }
 
-static void ahead(const fixture *it) {
+static void ahead(const fixture *it, int no_snapshots) {
     uint8_t signature[LANNER_MAX_SIGNATURE_SIZE];
     size_t len = 0;
     lanner_presignature *presignature = NULL;
-    OK(lanner_presignature_new(it->signer, NULL, &presignature));
+    OK((no_snapshots ? lanner_presignature_new_no_snapshots
+                     : lanner_presignature_new)(it->signer, NULL, &presignature));
     OK(lanner_presignature_sign(presignature, LANNER_FORM_DEFAULT, MESSAGE, sizeof MESSAGE,
                                 signature, sizeof signature, &len));
     expect_genuine(it, signature, len);
@@ -149,7 +150,7 @@ static void ahead(const fixture *it) {
     lanner_presignature_free(presignature);
 
     lanner_pool *pool = NULL;
-    OK(lanner_pool_new(it->signer, 2, &pool));
+    OK((no_snapshots ? lanner_pool_new_no_snapshots : lanner_pool_new)(it->signer, 2, &pool));
     OK(lanner_pool_sign(pool, LANNER_FORM_DEFAULT, MESSAGE, sizeof MESSAGE, signature,
                         sizeof signature, &len));
     expect_genuine(it, signature, len);
@@ -227,7 +228,8 @@ static void everything(const fixture *it) {
     streams(it);
     forms(it);
     attached_in_place(it);
-    ahead(it);
+    ahead(it, 0);
+    ahead(it, 1);
     batches(it);
     batch_of_keys(it);
 }

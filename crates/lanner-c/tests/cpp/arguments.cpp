@@ -117,12 +117,15 @@ protected:
 
     void ahead() {
         TRY(lanner_presignature_new, signer(), random_source(), made(lanner_presignature_free));
+        TRY(lanner_presignature_new_no_snapshots, signer(), random_source(),
+            made(lanner_presignature_free));
         TRY(lanner_presignature_uses_left, pointer(key.presign().native_handle()), length(0));
         TRY(lanner_presignature_sign, pointer(key.presign().native_handle()), form(), in(message),
             out(sig_size), length(sig_size));
         TRY(lanner_presignature_stream, pointer(key.presign().native_handle()),
             made(lanner_sign_stream_free));
         TRY(lanner_pool_new, signer(), one_of<std::size_t>(1), made(lanner_pool_free));
+        TRY(lanner_pool_new_no_snapshots, signer(), one_of<std::size_t>(1), made(lanner_pool_free));
         TRY(lanner_pool_sign, pointer(lanner::pool(key, 1).native_handle()), form(), in(message),
             out(sig_size), length(sig_size));
     }

@@ -211,6 +211,21 @@ TEST_F(prepared, a_pool_outlives_its_key) {
     }
 }
 
+TEST_F(prepared, only_draws_made_ahead_ignore_a_source_that_repeats) {
+    const auto sign = [&](lanner::presignature ahead) {
+        ahead.sign(message, sig);
+        EXPECT_TRUE(verifier.verify(message, sig));
+        return sig;
+    };
+    const auto fresh = [&] { return falcon::signer::from_seed(seed); };
+    EXPECT_EQ(sign(fresh().presign(count_up)), sign(fresh().presign(count_up)));
+    EXPECT_NE(sign(fresh().presign(lanner::no_snapshots, count_up)),
+              sign(fresh().presign(lanner::no_snapshots, count_up)));
+
+    lanner::pool(key, 1, lanner::no_snapshots).sign(other_message, sig);
+    EXPECT_TRUE(verifier.verify(other_message, sig));
+}
+
 TEST(tokens, serve_their_uses_and_no_more) {
     using online = lanner::online_falcon<512>;
     const auto key = online::signer::generate(2);

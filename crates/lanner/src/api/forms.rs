@@ -6,37 +6,29 @@ use alloc::{vec, vec::Vec};
 
 use zeroize::Zeroizing;
 
-use super::signer::check_form;
 use crate::{
     Error, Family, Form, Result, Scheme, SignatureFault, SigningKey, VerifyingKey,
-    arch::{Aligned, Engine, dispatch},
+    arch::{Aligned, Engine, SecretBuffer, dispatch},
     encoding::{
-        compressed::{FALCON_LIMIT, OVERRUN, encode, encoded_len},
-        fields::{pack, unpack},
+        compressed::FALCON_LIMIT,
+        fields::unpack,
         keys::{decode_public, header},
     },
-    ntru::{Trapdoor, Workspace},
+    ntru::{Basis, Workspace},
     online::few_time_part,
     random::point::SLACK,
     ring::{MAX_DEGREE, modular::exceeds},
-    verification::{BODY_START, Rules, SIGNATURE},
+    rules::{BODY_START, CONSTANT_TIME, CONSTANT_TIME_BITS, SIGNATURE},
 };
 
-/// The kinds in the headers of the other two layouts.
-const CONSTANT_TIME: u8 = 0x50;
+/// The kind in the header within a NIST signed message.
 const NIST: u8 = 0x20;
-
-const CONSTANT_TIME_BITS: usize = 12;
 
 type Room = Aligned<[i16; MAX_DEGREE + SLACK]>;
 
-const fn constant_time_len(degree: usize) -> usize {
-    BODY_START + degree * CONSTANT_TIME_BITS / 8
-}
-
 /// Reads the coefficients of a signature in any form of its scheme, and names the form.
 fn decode(scheme: Scheme, signature: &[u8], room: &mut Room) -> Result<Form> {
-    let (rules, degree) = (Rules::of_message(scheme), scheme.degree());
+    let (rules, degree) = (scheme.message_rules(), scheme.degree());
     let signature = if scheme.family() == Family::Online {
         few_time_part(scheme, signature)?
     } else {
@@ -46,7 +38,7 @@ fn decode(scheme: Scheme, signature: &[u8], room: &mut Room) -> Result<Form> {
         if scheme.family() == Family::Falcon
             && signature.first() == Some(&header(CONSTANT_TIME, degree))
         {
-            if signature.len() != constant_time_len(degree) {
+            if signature.len() != rules.constant_time_len() {
                 return Err(SignatureFault::Length(signature.len()).into());
             }
             let values = &mut room.0[..degree];
@@ -76,32 +68,26 @@ pub fn detect(scheme: Scheme, signature: &[u8]) -> Result<Form> {
 /// # Errors
 /// [`Error::InvalidSignature`], [`Error::UnsupportedForm`] or [`Error::DoesNotFit`].
 pub fn convert(scheme: Scheme, signature: &[u8], form: Form) -> Result<Vec<u8>> {
-    check_form(scheme, form)?;
+    scheme.check_form(form)?;
     let mut room = Aligned([0; _]);
     if decode(scheme, signature, &mut room)? == form {
         return Ok(signature.to_vec());
     }
-    let (values, degree) = (&room.0[..scheme.degree()], scheme.degree());
-    let mut converted = signature[..BODY_START].to_vec();
-    if form == Form::ConstantTime {
-        converted[0] = header(CONSTANT_TIME, degree);
-        converted.resize(constant_time_len(degree), 0);
-        pack::<CONSTANT_TIME_BITS>(values, &mut converted[BODY_START..]);
-        return Ok(converted);
-    }
-    converted[0] = header(SIGNATURE, degree);
-    let room =
-        if form == Form::Padded { scheme.signature_len() } else { scheme.max_signature_len() };
+    let (rules, s2) = (scheme.message_rules(), &room.0[..scheme.degree()]);
+    let salt = &core::array::from_fn(|i| signature[1 + i]);
     dispatch!(Engine::active()?, |simd| {
-        let length = BODY_START + encoded_len(simd, values);
-        if length > room {
+        let unpadded_len = rules.unpadded_len(simd, s2);
+        let fits = match form {
+            Form::Compressed => unpadded_len <= scheme.max_signature_len(),
+            Form::Padded => unpadded_len <= rules.padded_len,
+            Form::ConstantTime => true,
+        };
+        if !fits {
             return Err(Error::DoesNotFit);
         }
-        converted.resize(room + OVERRUN, 0);
-        encode(simd, values, &mut converted[BODY_START..]);
-        converted.truncate(if form == Form::Padded { room } else { length });
-    });
-    Ok(converted)
+        let room = &mut vec![0; rules.encoding_room()];
+        Ok(rules.encode(simd, (salt, s2), unpadded_len, form, room).to_vec())
+    })
 }
 
 /// A Falcon signature and its message as the NIST submission's signed message.
@@ -120,7 +106,7 @@ pub fn to_nist(scheme: Scheme, signature: &[u8], message: &[u8]) -> Result<Vec<u
 /// # Errors
 /// [`Error::InvalidSignature`] or [`Error::UnsupportedForm`].
 pub fn from_nist(scheme: Scheme, signed: &[u8]) -> Result<(Vec<u8>, &[u8])> {
-    check_form(scheme, Form::Compressed)?;
+    scheme.check_form(Form::Compressed)?;
     let parts = || {
         let (&length, rest) = signed.split_first_chunk()?;
         let (salt, rest) = rest.split_at_checked(BODY_START - 1)?;
@@ -170,15 +156,12 @@ pub fn public_coefficients(key: &VerifyingKey) -> Result<Vec<i16>> {
 /// # Errors
 /// Only if no back end can be chosen.
 pub fn private_coefficients(key: &SigningKey) -> Result<[Zeroizing<Vec<i16>>; 4]> {
-    let (ring, degree) = (key.private.rules.ring, key.scheme().degree());
+    let (rules, engine) = (key.scheme().key_rules(), Engine::for_signing()?);
     let encoded = &key.as_bytes()[key.scheme().key_prefix_len()..];
-    let mut polynomials = [(); 4].map(|()| Zeroizing::new(vec![0; degree]));
-    let engine = Engine::for_signing()?;
-    Workspace::with(degree, |work| {
-        dispatch!(engine, |simd| Trapdoor::load(simd, ring, encoded, work))
-            .map_err(Error::InvalidPrivateKey)?;
-        let decoded = bytemuck::cast_slice(&work.spectra[degree / 8..]).chunks_exact(degree);
-        polynomials.iter_mut().zip(decoded).for_each(|(out, values)| out.copy_from_slice(values));
-        Ok(polynomials)
+    let basis = &mut SecretBuffer::zeroed(Basis::blocks(rules.n()));
+    Workspace::with(rules.degree, |work| {
+        let checked = dispatch!(engine, |simd| Basis::expand(simd, rules, encoded, basis, work));
+        let coefficients = checked.map_err(Error::InvalidPrivateKey)?.coefficients;
+        Ok(coefficients.map(|values| Zeroizing::new(values.to_vec())))
     })
 }

@@ -1,32 +1,24 @@
 //! One signature in progress.
 
-use alloc::{boxed::Box, sync::Arc, vec::Vec};
+use alloc::{boxed::Box, vec::Vec};
 use core::fmt;
 
 use crate::{
     Error, Form, Result, Scheme,
     arch::{Engine, Process, Simd, Wiped, dispatch},
-    few_time::{Mask, Token},
-    forms,
     ntru::Workspace,
-    random::{
-        point::hash_to_point,
-        shake::{Shake256, Squeezer},
-    },
-    signing::{Draws, PrivateKey, hedge::Randomness},
-    verification::Salt,
+    prepared::{Ahead, SharedKey},
+    random::shake::{Shake256, Squeezer},
+    rules::Salt,
+    signing::{Draws, hedge::Randomness},
 };
 
-/// Work done before the message, good for one signature.
-pub(crate) enum Ahead {
-    Presignature(Arc<Wiped<PrivateKey>>, Draws),
-    Token(Arc<Wiped<Token>>, Mask),
-}
-
+/// Where a signature's random values come from.
 enum Job {
-    Fresh(Arc<Wiped<PrivateKey>>, Randomness),
-    /// Boxed, and spent in place, so that moving a signer leaves no copy of a secret.
-    Ahead(Box<Wiped<Ahead>>, Process),
+    /// From a seed that depends on the message. Any number of copies of this are harmless.
+    Hedged(SharedKey, Randomness),
+    /// From draws that `no_snapshots` made before the message.
+    Ahead(Box<Wiped<Ahead>>),
 }
 
 /// A signature in progress, of a message that arrives in pieces, in constant memory.
@@ -37,18 +29,21 @@ pub struct Signer {
     salt: Salt,
     hash: Shake256,
     job: Job,
+    /// For a use of a presignature or token: the process that made it, and alone may spend it.
+    pub(crate) origin: Option<Process>,
 }
 
 impl Signer {
-    fn new(engine: Engine, scheme: Scheme, salt: Salt, job: Job) -> Self {
+    fn new(engine: Engine, scheme: Scheme, salt: Salt, job: Job, origin: Option<Process>) -> Self {
+        // The hash of r || m starts with the salt r.
         let hash = dispatch!(engine, |simd| Shake256::of(simd, &[&salt]));
-        Self { engine, scheme, salt, hash, job }
+        Self { engine, scheme, salt, hash, job, origin }
     }
 
-    pub(crate) fn fresh(key: Arc<Wiped<PrivateKey>>, randomness: Randomness) -> Result<Self> {
+    pub(crate) fn hedged(key: SharedKey, randomness: Randomness) -> Result<Self> {
         let engine = Engine::active()?;
         let salt = dispatch!(engine, |simd| key.salt(simd, &randomness));
-        Ok(Self::new(engine, *key.scheme, salt, Job::Fresh(key, randomness)))
+        Ok(Self::new(engine, key.scheme(), salt, Job::Hedged(key, randomness), None))
     }
 
     /// Call this once the stack is scrubbed: a signer's padding is copied from it and never wiped.
@@ -58,15 +53,7 @@ impl Signer {
         salt: Salt,
         ahead: Box<Wiped<Ahead>>,
     ) -> Self {
-        Self::new(engine, scheme, salt, Job::Ahead(ahead, Process::current()))
-    }
-
-    /// The process that did this signer's work ahead, and alone may spend it.
-    pub(crate) fn origin(&self) -> Option<Process> {
-        match self.job {
-            Job::Ahead(_, origin) => Some(origin),
-            Job::Fresh(..) => None,
-        }
+        Self::new(engine, scheme, salt, Job::Ahead(ahead), Some(Process::current()))
     }
 
     /// Takes the next piece of the message.
@@ -96,17 +83,12 @@ impl Signer {
     /// # Errors
     /// As [`Self::finish`], or [`Error::UnsupportedForm`].
     pub fn finish_as(mut self, form: Form) -> Result<Vec<u8>> {
-        check_form(self.scheme, form)?;
-        if self.origin().is_some_and(|origin| origin != Process::current()) {
+        self.scheme.check_form(form)?;
+        if self.origin.is_some_and(|origin| origin != Process::current()) {
             return Err(Error::Forked);
         }
         let hash = &mut self.hash.finish();
-        let signature =
-            dispatch!(self.engine.checked()?, |simd| self.sign_hashed(simd, hash, form))?;
-        match form {
-            Form::ConstantTime => forms::convert(self.scheme, &signature, form),
-            Form::Compressed | Form::Padded => Ok(signature),
-        }
+        dispatch!(self.engine.checked()?, |simd| self.sign_hashed(simd, hash, form))
     }
 
     /// Runs once, just before `self` is dropped.
@@ -116,24 +98,14 @@ impl Signer {
         hash: &mut Squeezer,
         form: Form,
     ) -> Result<Vec<u8>> {
-        Workspace::with(self.scheme.degree(), |work| match &mut self.job {
-            Job::Fresh(key, randomness) => key.sign(simd, randomness, &self.salt, hash, form, work),
-            Job::Ahead(ahead, _) => {
-                hash_to_point(simd, hash, work.point);
-                match &mut ***ahead {
-                    Ahead::Presignature(key, draws) => {
-                        key.sign_point(simd, draws, &self.salt, form, work)
-                    }
-                    Ahead::Token(token, mask) => token.sign_point(simd, mask, &self.salt, work),
-                }
+        let salted = (&self.salt, hash);
+        Workspace::with(self.scheme.key_rules().degree, |work| match &mut self.job {
+            Job::Hedged(key, randomness) => {
+                key.sign(simd, salted, Draws::Hedged(&key.hedge, randomness), form, work)
             }
+            Job::Ahead(ahead) => ahead.spend(simd, salted, form, work),
         })
     }
-}
-
-/// Fails unless the scheme can sign in this form.
-pub(crate) fn check_form(scheme: Scheme, form: Form) -> Result<()> {
-    if scheme.has_form(form) { Ok(()) } else { Err(Error::UnsupportedForm(scheme)) }
 }
 
 super::write_by_update!(Signer);

@@ -10,13 +10,12 @@ use rand_core::TryCryptoRng;
 #[cfg(feature = "std")]
 use crate::Form;
 use crate::{
-    Error, Family, KeySpec, Result, Scheme, Signer, VerifyingKey,
-    arch::{Engine, Simd, Wiped, dispatch},
+    Error, KeySpec, Result, Scheme, Signer, VerifyingKey,
+    arch::{Engine, Simd, dispatch},
     encoding::keys::encode_public,
-    few_time::stored_key,
     ntru::Workspace,
-    online::Presignature,
-    signing::{PrivateKey, hedge},
+    prepared::{Expanded, PrivateKey, SharedKey, sampling_key, with_search_workspace},
+    signing::hedge::{self, Randomness},
     verification::check_prefix,
 };
 
@@ -34,7 +33,7 @@ pub fn sign(scheme: Scheme, private_key: &[u8], message: &[u8]) -> Result<Vec<u8
 /// Clones share one copy of the secret, which is wiped when the last is dropped.
 #[derive(Clone)]
 pub struct SigningKey {
-    pub(crate) private: Arc<Wiped<PrivateKey>>,
+    pub(crate) private: SharedKey,
     public: Arc<VerifyingKey>,
 }
 
@@ -69,12 +68,14 @@ impl SigningKey {
     }
 
     fn derive(spec: KeySpec, seed: &[u8; 32]) -> Result<Self> {
-        let prefix = &[spec.scheme.profile(), spec.uses][..spec.scheme.key_prefix_len()];
+        let KeySpec { scheme, uses } = spec;
+        let prefix = scheme.profile().map(|profile| [profile.byte, uses]);
+        let prefix = prefix.as_slice().as_flattened();
         Self::from_parts(dispatch!(Engine::for_signing()?, |simd| {
-            Workspace::for_search(spec.scheme.degree(), |work| {
-                let seed = &hedge::key_seed(simd, spec, seed);
-                PrivateKey::search(simd, spec.scheme, seed, work, |key, work| {
-                    Self::load(simd, spec.scheme, prefix, key, work).ok()
+            with_search_workspace(scheme.degree(), |work| {
+                let seed = &hedge::key_seed(simd, scheme.name(), uses, seed);
+                PrivateKey::generate(simd, scheme, seed, work, |key, work| {
+                    Self::load(simd, scheme, prefix, key, work).ok()
                 })
             })
         })?)
@@ -88,7 +89,9 @@ impl SigningKey {
         let (prefix, key) = check_prefix(scheme, bytes, scheme.private_key_len())
             .map_err(Error::InvalidPrivateKey)?;
         Self::from_parts(dispatch!(Engine::for_signing()?, |simd| {
-            Workspace::with(scheme.degree(), |work| Self::load(simd, scheme, prefix, key, work))
+            Workspace::with(scheme.key_rules().degree, |work| {
+                Self::load(simd, scheme, prefix, key, work)
+            })
         })?)
     }
 
@@ -99,25 +102,25 @@ impl SigningKey {
         prefix: &[u8],
         key: &[u8],
         work: &mut Workspace,
-    ) -> Result<(Arc<Wiped<PrivateKey>>, Vec<u8>)> {
-        let private =
+    ) -> Result<(SharedKey, Vec<u8>)> {
+        let (private, h) =
             PrivateKey::load(simd, scheme, prefix, key, work).map_err(Error::InvalidPrivateKey)?;
         let mut public = alloc::vec![0; scheme.public_key_len()];
         public[..prefix.len()].copy_from_slice(prefix);
-        encode_public(&work.point[..scheme.degree()], &mut public[prefix.len()..]);
-        Ok((Arc::new(Wiped::new(private)), public))
+        encode_public(h, &mut public[prefix.len()..]);
+        Ok((private.shared(), public))
     }
 
     /// Runs once the stack is scrubbed, because a public key's padding is copied from the stack and
     /// never wiped. Out of line, so that its 4 KiB are not in the frame above the workspace.
     #[inline(never)]
-    fn from_parts((private, public): (Arc<Wiped<PrivateKey>>, Vec<u8>)) -> Result<Self> {
-        Ok(Self { public: Arc::new(VerifyingKey::from_bytes(*private.scheme, &public)?), private })
+    fn from_parts((private, public): (SharedKey, Vec<u8>)) -> Result<Self> {
+        Ok(Self { public: Arc::new(VerifyingKey::from_bytes(private.scheme(), &public)?), private })
     }
 
     /// The key's scheme.
     pub fn scheme(&self) -> Scheme {
-        *self.private.scheme
+        self.private.scheme()
     }
 
     /// The uses of each token, for an online scheme; otherwise 1.
@@ -186,35 +189,22 @@ impl SigningKey {
         self.signer_from(hedge::draw(rng)?)
     }
 
-    pub(crate) fn signer_from(&self, randomness: hedge::Randomness) -> Result<Signer> {
-        let key = match self.scheme().family() {
-            Family::Online => {
-                let engine = Engine::for_signing()?;
-                let key = dispatch!(engine, |simd| stored_key(simd, &self.private, &randomness))?;
-                Arc::new(Wiped::new(key))
+    pub(crate) fn signer_from(&self, randomness: Randomness) -> Result<Signer> {
+        Signer::hedged(self.key_for_messages(&randomness)?, randomness)
+    }
+
+    /// This key or, if it signs certificates alone, a new few-time key.
+    pub(crate) fn key_for_messages(&self, randomness: &Randomness) -> Result<SharedKey> {
+        match self.private.expanded() {
+            Expanded::Falcon(_) | Expanded::Solmae(_) => Ok(Arc::clone(&self.private)),
+            Expanded::Issuer(_) => {
+                dispatch!(Engine::for_signing()?, |simd| sampling_key(
+                    simd,
+                    &self.private,
+                    randomness
+                ))
             }
-            Family::Falcon | Family::Solmae => Arc::clone(&self.private),
-        };
-        Signer::fresh(key, randomness)
-    }
-
-    /// Does the work of signing that needs no message: a presignature for Falcon and SOLMAE, a
-    /// token for an online scheme.
-    ///
-    /// # Errors
-    /// [`Error::Randomness`].
-    #[cfg(feature = "std")]
-    pub fn presign(&self) -> Result<Presignature> {
-        self.presign_with_rng(&mut SysRng)
-    }
-
-    /// [`Self::presign`], with the caller's randomness. Unlike signing, this needs a source that
-    /// never repeats: not in another process, after a restart, or for the same key loaded again.
-    ///
-    /// # Errors
-    /// [`Error::Randomness`].
-    pub fn presign_with_rng(&self, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Presignature> {
-        Presignature::new(self, &hedge::draw(rng)?)
+        }
     }
 }
 

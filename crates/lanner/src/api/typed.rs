@@ -19,7 +19,7 @@ use core::{fmt, marker::PhantomData};
 use rand_core::TryCryptoRng;
 
 use super::verifying_key::{Bytes, MAX_SIGNATURE_LEN};
-use crate::{Error, KeyFault, Result, Scheme, verification::Rules};
+use crate::{Error, KeyFault, Result, Scheme};
 
 /// A type that names a scheme.
 pub trait Parameters:
@@ -210,7 +210,7 @@ impl<P: Parameters> TryFrom<&[u8]> for Signature<P> {
     type Error = signature::Error;
 
     fn try_from(bytes: &[u8]) -> signature::Result<Self> {
-        Rules::of_message(P::SCHEME).check_frame(bytes).map_err(Error::from)?;
+        P::SCHEME.message_rules().check_frame(bytes).map_err(Error::from)?;
         Ok(Self(Bytes::new(bytes), PhantomData))
     }
 }

@@ -13,7 +13,7 @@ use crate::{
     encoding::keys::decode_public,
     random::shake::Shake256,
     ring::{MAX_DEGREE, Residues},
-    verification::{Claim, Claims, Key, Role, Rules, check_prefix},
+    verification::{Claim, Claims, Key, Role, check_prefix},
 };
 
 const MAX_KEY_LEN: usize = Scheme::OnlineFalcon1024.public_key_len();
@@ -63,9 +63,9 @@ pub fn verify_as(
 }
 
 pub(crate) fn verifiable(scheme: Scheme, form: Form) -> Result<Option<Form>> {
-    match (scheme.family(), form) {
-        (_, Form::Padded) | (Family::Falcon, Form::Compressed) => Ok(Some(form)),
-        _ => Err(Error::UnsupportedForm(scheme)),
+    match form {
+        Form::Padded | Form::Compressed => scheme.check_form(form).map(|()| Some(form)),
+        Form::ConstantTime => Err(Error::UnsupportedForm(scheme)),
     }
 }
 
@@ -103,7 +103,7 @@ impl VerifyingKey {
         let mut key = Self { scheme, encoded: Bytes::new(bytes), transformed: Aligned([0; _]) };
         let h = &mut key.transformed.0[..scheme.degree()];
         decode_public(simd, encoded, h).map_err(Error::InvalidPublicKey)?;
-        Rules::of_key(scheme).ring.forward(simd, h);
+        scheme.key_rules().ring.forward(simd, h);
         Ok(key)
     }
 
@@ -228,7 +228,7 @@ impl Verifier {
 
     fn verdict(&self, form: Option<Form>) -> Result<()> {
         let claim = Claim {
-            rules: Rules::of_message(self.scheme),
+            rules: self.scheme.message_rules(),
             key: Key { encoded: self.key.as_slice(), transformed: None },
             signature: self.signature.as_slice(),
             message: &[],

@@ -5,7 +5,7 @@ use core::{arch::x86_64::*, num::Wrapping};
 use bytemuck::cast;
 
 use super::{
-    Real, Short, Simd,
+    Real, Short, Simd, Site,
     packing::PACK_LANES,
     secret::opaque,
     simd::{declassify_trials, first_64},
@@ -159,16 +159,9 @@ impl Simd for Avx2 {
     type ChaChaLanes = Wide<U32, 2>;
 
     #[inline(always)]
-    fn run<T>(self, body: impl FnOnce() -> T) -> T {
-        #[inline(never)]
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn with_avx2<T>(body: impl FnOnce() -> T) -> T {
-            // This aligns the frame, so that no spilled register straddles two cache lines.
-            core::hint::black_box(&mut core::mem::MaybeUninit::<__m256i>::uninit());
-            body()
-        }
-        // SAFETY: `self` exists, so `detect` found each of these features.
-        unsafe { with_avx2(body) }
+    fn run<K: Site, T>(self, body: impl FnOnce() -> T) -> T {
+        // SAFETY: `self` exists, so `detect` found each of the features that it enables.
+        unsafe { K::avx2(body) }
     }
 
     intrinsic! {

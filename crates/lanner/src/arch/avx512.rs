@@ -6,7 +6,7 @@ use core::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Bits, Real, Short, Simd, Vector, Wide, avx2, simd::declassify_trials, unrolled};
+use super::{Bits, Real, Short, Simd, Site, Vector, Wide, avx2, simd::declassify_trials, unrolled};
 
 /// Proof that the processor has AVX-512 with VBMI2 and IFMA.
 #[derive(Clone, Copy)]
@@ -127,7 +127,7 @@ unsafe fn exchange_bytes(a: __m512i, b: __m512i, bytes: usize) -> (__m512i, __m5
 
 /// The entries at these places below 32, picked from registers and not from memory.
 #[inline(always)]
-#[cfg(all(feature = "alloc", not(memory_sanitizer)))]
+#[cfg(not(memory_sanitizer))]
 unsafe fn look_up(table: &[u64; 32], places: __m512i) -> U64 {
     let [a, b, c, d] = cast(*table);
     // SAFETY: the caller has AVX-512.
@@ -156,15 +156,9 @@ impl Simd for Avx512 {
     const HAS_SPARE_REGISTERS: bool = true;
 
     #[inline(always)]
-    fn run<T>(self, body: impl FnOnce() -> T) -> T {
-        #[inline(never)]
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq")]
-        #[target_feature(enable = "avx512cd,avx512vl,avx512vbmi,avx512vbmi2,avx512ifma")]
-        fn with_avx512<T>(body: impl FnOnce() -> T) -> T {
-            body()
-        }
-        // SAFETY: `self` exists, so `detect` found each of these features.
-        unsafe { with_avx512(body) }
+    fn run<K: Site, T>(self, body: impl FnOnce() -> T) -> T {
+        // SAFETY: `self` exists, so `detect` found each of the features that it enables.
+        unsafe { K::avx512(body) }
     }
 
     #[inline(always)]
@@ -235,7 +229,7 @@ impl Simd for Avx512 {
         }
     }
 
-    #[cfg(all(feature = "alloc", not(memory_sanitizer)))]
+    #[cfg(not(memory_sanitizer))]
     intrinsic! {
         fn count_above(table: &super::Thresholds, high: U64, low: U64) -> U64 {
             let is_long = _mm512_test_epi64_mask(high.0, high.0);

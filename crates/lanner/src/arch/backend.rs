@@ -156,7 +156,6 @@ impl Engine {
     }
 
     /// [`Self::active`], for work on a private key.
-    #[cfg(feature = "alloc")]
     #[inline]
     pub fn for_signing() -> Result<Self> {
         Self::active()?.checked()
@@ -164,7 +163,6 @@ impl Engine {
 
     /// Fails if foreign code has changed this thread's rounding mode. A key loaded in that state
     /// would sometimes answer a salt and message differently, and two answers reveal the key.
-    #[cfg(feature = "alloc")]
     #[inline]
     pub fn checked(self) -> Result<Self> {
         use super::{Real, Simd, Vector};

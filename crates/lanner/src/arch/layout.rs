@@ -33,7 +33,6 @@ unsafe impl<T: Pod> Pod for Complex<T> {}
 pub(crate) type Block = Complex<Aligned<[f64; 8]>>;
 
 /// Starts bringing public bytes into the cache, where the processor has a way.
-#[cfg(feature = "alloc")]
 #[inline]
 pub(crate) fn prefetch(_bytes: &[u8]) {
     #[cfg(backend = "avx2")]

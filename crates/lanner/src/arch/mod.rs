@@ -8,13 +8,13 @@
 mod backend;
 #[cfg(feature = "alloc")]
 mod fork;
+mod kernel;
 mod layout;
 mod portable;
 mod secret;
 mod simd;
 #[cfg(feature = "taint")]
 pub mod taint;
-#[cfg(feature = "alloc")]
 mod thresholds;
 mod vector;
 mod wide;
@@ -40,14 +40,12 @@ pub use backend::{Backend, backend, set_backend};
 pub(crate) use backend::{Engine, dispatch};
 #[cfg(feature = "alloc")]
 pub(crate) use fork::Process;
-#[cfg(feature = "alloc")]
-pub(crate) use layout::prefetch;
-pub(crate) use layout::{Aligned, Block, Complex};
+pub(crate) use kernel::{Site, kernel, site};
+pub(crate) use layout::{Aligned, Block, Complex, prefetch};
 pub(crate) use secret::{Secret, declassify, declassify_slice, scrub_stack_after};
 #[cfg(feature = "alloc")]
 pub(crate) use secret::{SecretBuffer, Wiped};
-pub(crate) use simd::{Simd, declassify_trials, kernel, unrolled};
-#[cfg(feature = "alloc")]
+pub(crate) use simd::{Simd, declassify_trials, unrolled};
 pub(crate) use thresholds::{LOW_63, Thresholds};
 pub(crate) use vector::{Bits, Integer, Real, Short, Vector};
 pub(crate) use wide::Wide;

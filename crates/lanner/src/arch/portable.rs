@@ -2,11 +2,11 @@
 
 use core::{marker::PhantomData, num::Wrapping};
 
-use super::{Bits, Integer, Real, Short, Simd, Vector, wide::Wide};
+use super::{Bits, Integer, Real, Short, Simd, Site, Vector, wide::Wide};
 
 /// Plain Rust, with `R` for one binary64 value and `F` for eight.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(any(backend = "portable", backend = "emulated")), expect(dead_code))]
+#[cfg_attr(not(any(backend = "portable", backend = "emulated")), allow(dead_code))]
 pub(crate) struct Portable<R, F = Wide<R, 8>>(pub(super) PhantomData<fn(R) -> F>);
 
 impl<R, F> Simd for Portable<R, F>
@@ -26,9 +26,9 @@ where
     type KeccakLanes = Wrapping<u64>;
     type ChaChaLanes = Wrapping<u32>;
 
-    #[inline(never)]
-    fn run<T>(self, body: impl FnOnce() -> T) -> T {
-        body()
+    #[inline(always)]
+    fn run<K: Site, T>(self, body: impl FnOnce() -> T) -> T {
+        K::kernel(body)
     }
 }
 

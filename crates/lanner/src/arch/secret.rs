@@ -52,25 +52,29 @@ fn wipe<T: Zeroable>(values: &mut [T]) {
 }
 
 /// Runs `work`, then overwrites the `BYTES` of stack below the caller, where the compiler may have
-/// left copies of secrets that no destructor sees.
+/// left copies of secrets that no destructor sees. It does so also if `work` panics.
 #[inline(always)]
 pub(crate) fn scrub_stack_after<const BYTES: usize, T>(work: impl FnOnce() -> T) -> T {
     #[inline(never)]
     fn in_own_frame<T>(work: impl FnOnce() -> T) -> T {
         work()
     }
-    #[inline(never)]
-    fn scrub<const BYTES: usize>() {
-        // Named, or it would be promoted to a static.
-        let zeros = [0u8; BYTES];
-        optimization_barrier(&zeros);
+    struct Scrub<const BYTES: usize>;
+    impl<const BYTES: usize> Drop for Scrub<BYTES> {
+        #[inline(never)]
+        fn drop(&mut self) {
+            // Named, or it would be promoted to a static.
+            let zeros = [0u8; BYTES];
+            optimization_barrier(&zeros);
+        }
     }
-    let result = in_own_frame(work);
-    scrub::<BYTES>();
-    result
+    let _scrub = Scrub::<BYTES>;
+    in_own_frame(work)
 }
 
-/// A value that is wiped when dropped. Moving it leaves a copy, so fill it where it stays.
+/// A value that is wiped when dropped. Moving it leaves a copy, so fill it where it stays, or move
+/// it only within [`scrub_stack_after`].
+#[derive(Clone)]
 pub(crate) struct Secret<T: Zeroable>(T);
 
 impl<T: Zeroable> Secret<T> {
@@ -194,5 +198,33 @@ impl<T> DerefMut for Wiped<T> {
     fn deref_mut(&mut self) -> &mut T {
         // SAFETY: as in `deref`.
         unsafe { self.0.assume_init_mut() }
+    }
+}
+
+#[cfg(all(test, feature = "std"))]
+mod tests {
+    use core::{cell::Cell, hint::black_box, ptr};
+    use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+    /// How many words of a secret are left on the stack by work that panics.
+    fn words_left<const SCRUBBED: usize>() -> usize {
+        const WORDS: usize = 4096;
+        let place = Cell::new(0);
+        let work = || {
+            let secret = [black_box(u64::MAX); WORDS];
+            place.set(black_box(&secret).as_ptr().expose_provenance());
+            resume_unwind(std::boxed::Box::new(()))
+        };
+        catch_unwind(AssertUnwindSafe(|| super::scrub_stack_after::<SCRUBBED, ()>(work)))
+            .unwrap_err();
+        let start: *const u64 = ptr::with_exposed_provenance(place.get());
+        // SAFETY: this thread's stack stays mapped, and a volatile read assumes nothing of it.
+        (0..WORDS).filter(|&i| unsafe { start.add(i).read_volatile() } == u64::MAX).count()
+    }
+
+    #[test]
+    fn the_stack_is_scrubbed_when_a_panic_unwinds() {
+        assert!(words_left::<0>() > 1000);
+        assert!(words_left::<{ 40 * 1024 }>() < 8);
     }
 }

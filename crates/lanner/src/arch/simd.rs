@@ -4,9 +4,8 @@
 
 use bytemuck::Zeroable;
 
-#[cfg(feature = "alloc")]
 use super::Thresholds;
-use super::{Bits, Integer, Real, Short, Vector, declassify};
+use super::{Bits, Integer, Real, Short, Site, Vector, declassify};
 
 /// A back end. A value exists only on a processor that has its instructions, and this crate takes
 /// a back end's type only from a value; that rule is what makes its vector types safe to use.
@@ -38,8 +37,9 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// Whether the registers hold enough vectors to interleave more work and so hide latency.
     const HAS_SPARE_REGISTERS: bool = false;
 
-    /// Runs `body` in a function of its own, compiled for this back end. See [`kernel!`].
-    fn run<T>(self, body: impl FnOnce() -> T) -> T;
+    /// Runs `body` in a function of its own, compiled for this back end. See
+    /// [`kernel!`](super::kernel).
+    fn run<K: Site, T>(self, body: impl FnOnce() -> T) -> T;
 
     /// This back end with Arm's SHA-3 instructions, if the processor has them. Only Keccak gains,
     /// so only Keccak is compiled twice.
@@ -151,7 +151,6 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
 
     /// The number of entries above `high` 2^63 + `low`, where both parts are below 2^63.
     #[inline(always)]
-    #[cfg(feature = "alloc")]
     fn count_above(table: &Thresholds, high: Self::U64, low: Self::U64) -> Self::U64 {
         let (long, all) = (table.longer_than(63), table.longer_than(0));
         let [mut count, mut short] = [Self::U64::splat(0); 2];
@@ -181,19 +180,6 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
         (index, value)
     }
 }
-
-/// Runs a block of vector code. Only inside one do vector operations compile to single
-/// instructions, so every function that it calls with vectors must be `#[inline(always)]`.
-macro_rules! kernel {
-    ($simd:expr, $body:block) => {
-        $crate::arch::Simd::run(
-            $simd,
-            #[inline(always)]
-            move || $body,
-        )
-    };
-}
-pub(crate) use kernel;
 
 /// Expands its body once for each listed value, so that shuffles and offsets are constants.
 macro_rules! unrolled {

@@ -15,7 +15,6 @@ pub(crate) trait Vector: Pod {
 
     /// The vector whose lane i is `lane(i)`. The compiler finds the shuffle or load for that.
     #[inline(always)]
-    #[cfg(feature = "alloc")]
     fn from_fn(lane: impl Fn(usize) -> Self::Lane) -> Self {
         let mut vector = [Self::zeroed()];
         for (i, slot) in bytemuck::cast_slice_mut(&mut vector).iter_mut().enumerate() {

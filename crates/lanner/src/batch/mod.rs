@@ -23,6 +23,8 @@ mod verifying;
 
 #[cfg(feature = "cells")]
 pub use rules::Rules;
+#[cfg(all(test, feature = "std"))]
+pub(crate) use signing::sign_run;
 pub use signing::sign_with_rng;
 #[cfg(feature = "std")]
 pub use signing::{generate, sign, sign_as};

@@ -8,11 +8,9 @@ use zeroize::Zeroizing;
 use super::Threads;
 use crate::{
     Error, Family, Form, Result, SigningKey,
-    api::signer::check_form,
     arch::{Engine, dispatch},
-    forms,
-    signing::Group,
-    verification::Salt,
+    prepared::Group,
+    rules::Salt,
 };
 
 /// Messages whose randomness is drawn at a time.
@@ -56,7 +54,7 @@ pub fn sign_with_rng(
     messages: &[impl AsRef<[u8]> + Sync],
     threads: Threads,
 ) -> Result<Vec<Vec<u8>>> {
-    check_form(key.scheme(), form)?;
+    key.scheme().check_form(form)?;
     let mut signatures = vec![Vec::new(); messages.len()];
     let mut randomness = Zeroizing::new(vec![0; size_of::<Salt>() * messages.len().min(DRAW_LEN)]);
     for (messages, signatures) in messages.chunks(DRAW_LEN).zip(signatures.chunks_mut(DRAW_LEN)) {
@@ -78,32 +76,28 @@ fn run_len(key: &SigningKey, messages: usize) -> usize {
     }
 }
 
-fn sign_run<'a>(
+pub(crate) fn sign_run<'a>(
     key: &SigningKey,
     form: Form,
     randomness: &[Salt],
     message: &dyn Fn(usize) -> &'a [u8],
     signatures: &mut [Vec<u8>],
 ) -> Result<()> {
-    let (engine, mut group) = (Engine::for_signing()?, None);
+    let engine = Engine::for_signing()?;
+    let is_worthwhile = |signatures: &[Vec<u8>]| signatures.len() >= Group::WORTHWHILE;
+    let mut group = is_worthwhile(signatures).then(|| Group::new(&key.private)).flatten();
     for (start, signatures) in (0..).step_by(Group::LEN).zip(signatures.chunks_mut(Group::LEN)) {
-        if signatures.len() < Group::WORTHWHILE {
-            for (i, signature) in (start..).zip(signatures) {
-                *signature =
-                    key.signer_from(randomness[i].into())?.chain(message(i)).finish_as(form)?;
+        let (randomness, message) = (&randomness[start..], &|i| message(start + i));
+        match group.as_mut().filter(|_| is_worthwhile(signatures)) {
+            Some(group) => {
+                dispatch!(engine, |simd| group.sign(simd, randomness, message, form, signatures))?;
             }
-            continue;
-        }
-        let group = group.get_or_insert_with(|| Group::new(&key.private));
-        dispatch!(engine, |simd| group.sign(
-            simd,
-            &randomness[start..],
-            &|i| message(start + i),
-            form,
-            signatures
-        ))?;
-        for signature in signatures.iter_mut().filter(|_| form == Form::ConstantTime) {
-            *signature = forms::convert(key.scheme(), signature, form)?;
+            None => {
+                for (i, signature) in signatures.iter_mut().enumerate() {
+                    let signer = key.signer_from(randomness[i].into())?;
+                    *signature = signer.chain(message(i)).finish_as(form)?;
+                }
+            }
         }
     }
     Ok(())

@@ -192,10 +192,9 @@ pub(super) fn verify_run<'a>(
     for (claims, form) in [(&mut certificates, None), (&mut messages, form)] {
         claims.retain(|&(index, _)| verdicts[index].is_ok());
         // Lanes wait for the longest among them.
-        claims
-            .sort_unstable_by_key(|(_, claim)| (claim.rules.degree(), claim.message.len() / RATE));
+        claims.sort_unstable_by_key(|(_, claim)| (claim.rules.n(), claim.message.len() / RATE));
         if let Some((_, largest)) = claims.last() {
-            with_room(largest.rules.degree(), |room, _| {
+            with_room(largest.rules.degree, |room, _| {
                 dispatch!(engine, |simd| check_all(
                     simd, claims, form, outputs, states, room, verdicts
                 ));
@@ -222,7 +221,7 @@ fn check_all<S: Simd>(
             prefetch(claim.signature);
             prefetch(claim.key.transformed.map_or(claim.key.encoded, bytemuck::cast_slice));
         }
-        let degree = group[group.len() - 1].1.rules.degree();
+        let degree = group[group.len() - 1].1.rules.n();
         let (inputs, scans) = (&inputs[..group.len()], &mut scans[..group.len()]);
         hash_each(simd, inputs, degree, outputs, scans, &mut |lane, hash, scan| {
             let (index, claim) = &group[lane];

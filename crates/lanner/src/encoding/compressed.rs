@@ -153,7 +153,6 @@ fn total<V: Short>(counts: V) -> usize {
 pub(crate) const FALCON_LIMIT: i16 = 2047;
 
 /// The bytes that coefficients up to [`FALCON_LIMIT`] take, in constant time.
-#[cfg(feature = "alloc")]
 pub(crate) fn encoded_len<S: Simd>(simd: S, values: &[i16]) -> usize {
     kernel!(simd, {
         let mut zeros = S::I16::splat(0);
@@ -166,11 +165,9 @@ pub(crate) fn encoded_len<S: Simd>(simd: S, values: &[i16]) -> usize {
 }
 
 /// Bytes past the encoding that [`encode`] may overwrite with zeros.
-#[cfg(feature = "alloc")]
 pub(crate) const OVERRUN: usize = 8;
 
-/// Writes public coefficients of at most [`FALCON_LIMIT`] in magnitude.
-#[cfg(feature = "alloc")]
+/// Compress (Falcon, algorithm 17). Writes public coefficients of at most [`FALCON_LIMIT`] in magnitude.
 pub(crate) fn encode<S: Simd>(simd: S, values: &[i16], body: &mut [u8]) {
     kernel!(simd, {
         let mut writer = BitWriter { bytes: body, recent: 0, position: 0 };
@@ -204,7 +201,6 @@ pub(crate) fn encode<S: Simd>(simd: S, values: &[i16], body: &mut [u8]) {
     })
 }
 
-#[cfg(feature = "alloc")]
 struct BitWriter<'a> {
     bytes: &'a mut [u8],
     /// The last 64 bits.
@@ -212,7 +208,6 @@ struct BitWriter<'a> {
     position: usize,
 }
 
-#[cfg(feature = "alloc")]
 impl BitWriter<'_> {
     /// With the bits of an unfinished byte, this many fit a word.
     const MOST: usize = 56;

@@ -28,7 +28,6 @@ pub(crate) fn unpack<S: Simd, const WIDTH: usize, const SIGNED: bool>(
 }
 
 /// Writes the low `WIDTH` bits of each value.
-#[cfg(feature = "alloc")]
 pub(crate) fn pack<const WIDTH: usize>(values: &[i16], bytes: &mut [u8]) {
     let four = |values: &[i16]| {
         let field = |&value: &i16| value as u64 & ((1 << WIDTH) - 1);

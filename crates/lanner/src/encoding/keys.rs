@@ -1,14 +1,13 @@
-//! Falcon's key layouts, which SOLMAE shares.
+//! Falcon's key layouts (sections 3.11.4 and 3.11.5), which SOLMAE shares.
 
-use super::fields::unpack;
+use super::fields::{pack, unpack};
 use crate::{
     KeyFault,
-    arch::{Bits, Integer, Simd, Vector, kernel},
-    ring::Q,
+    arch::{Bits, Integer, Simd, Vector, declassify, kernel},
+    ring::{Degree, Q, modular::exceeds},
 };
 
 pub(crate) const PUBLIC: u8 = 0x00;
-#[cfg(feature = "alloc")]
 pub(crate) const PRIVATE: u8 = 0x50;
 
 /// The first byte of an encoding: its kind, and the logarithm of the degree.
@@ -34,58 +33,68 @@ pub(crate) fn decode_public<S: Simd>(simd: S, key: &[u8], h: &mut [i16]) -> Resu
     if too_large { Err(KeyFault::Coefficient) } else { Ok(()) }
 }
 
-#[cfg(feature = "alloc")]
-pub(crate) use private::*;
+/// Writes a public key from h in [0, q).
+pub(crate) fn encode_public(h: &[i16], key: &mut [u8]) {
+    key[0] = header(PUBLIC, h.len());
+    pack::<14>(h, &mut key[1..]);
+}
 
-#[cfg(feature = "alloc")]
-mod private {
-    use super::{PRIVATE, PUBLIC, check_header, header};
-    use crate::{
-        KeyFault,
-        arch::{Simd, declassify},
-        encoding::fields::{pack, unpack},
-        ring::modular::exceeds,
-    };
+/// The bytes of a public key: a header, and 14 bits for each coefficient of h.
+pub(crate) const fn public_key_len(degree: Degree) -> usize {
+    1 + 14 * degree.n() / 8
+}
 
-    /// The largest magnitude in F and G.
-    pub(crate) const LARGE_LIMIT: i16 = 127;
-
-    /// The largest magnitude in f and g, which have 6 or 5 bits.
-    pub(crate) const fn small_limit(degree: usize) -> i16 {
-        if degree == 512 { 31 } else { 15 }
+/// The bits of each coefficient of f and g. Those of F have 8.
+const fn small_bits(degree: Degree) -> usize {
+    match degree {
+        Degree::N512 => 6,
+        Degree::N1024 => 5,
     }
+}
 
-    /// Writes a public key from h in [0, q).
-    pub(crate) fn encode_public(h: &[i16], key: &mut [u8]) {
-        key[0] = header(PUBLIC, h.len());
-        pack::<14>(h, &mut key[1..]);
-    }
+/// The largest magnitude in f and g.
+pub(crate) const fn small_limit(degree: Degree) -> i16 {
+    (1 << (small_bits(degree) - 1)) - 1
+}
 
-    /// Writes a private key from f and g, one after the other, and F.
-    pub(crate) fn encode_private(f_g: &[i16], big_f: &[i16], key: &mut [u8]) {
-        let degree = big_f.len();
-        key[0] = header(PRIVATE, degree);
-        let (small, large) = key.split_at_mut(key.len() - degree);
-        (if degree == 512 { pack::<6> } else { pack::<5> })(f_g, &mut small[1..]);
-        pack::<8>(big_f, large);
-    }
+/// The largest magnitude in F and G.
+pub(crate) const LARGE_LIMIT: i16 = 127;
 
-    /// Reads f and g, one after the other, and F from a private key of the right length.
-    pub(crate) fn decode_private<S: Simd>(
-        simd: S,
-        key: &[u8],
-        f_g: &mut [i16],
-        big_f: &mut [i16],
-    ) -> Result<(), KeyFault> {
-        let degree = big_f.len();
-        check_header(declassify(key[0], "the header is a constant"), header(PRIVATE, degree))?;
-        let (small, large) = key[1..].split_at(key.len() - 1 - degree);
-        (if degree == 512 { unpack::<S, 6, true> } else { unpack::<S, 5, true> })(simd, small, f_g);
-        unpack::<S, 8, true>(simd, large, big_f);
-        let invalid = exceeds(simd, f_g, small_limit(degree)) | exceeds(simd, big_f, LARGE_LIMIT);
-        if declassify(invalid, "only a key that is refused has such a coefficient") {
-            return Err(KeyFault::Coefficient);
-        }
-        Ok(())
+/// The bytes of a private key: a header, f, g and F.
+pub(crate) const fn private_key_len(degree: Degree) -> usize {
+    1 + (2 * small_bits(degree) + 8) * degree.n() / 8
+}
+
+/// Writes a private key from f and g, one after the other, and F.
+pub(crate) fn encode_private(degree: Degree, f_g: &[i16], big_f: &[i16], key: &mut [u8]) {
+    key[0] = header(PRIVATE, degree.n());
+    let (small, large) = key.split_at_mut(key.len() - degree.n());
+    match degree {
+        Degree::N512 => pack::<{ small_bits(Degree::N512) }>(f_g, &mut small[1..]),
+        Degree::N1024 => pack::<{ small_bits(Degree::N1024) }>(f_g, &mut small[1..]),
     }
+    pack::<8>(big_f, large);
+}
+
+/// Reads f and g, one after the other, and F from a private key of the right length.
+pub(crate) fn decode_private<S: Simd>(
+    simd: S,
+    degree: Degree,
+    key: &[u8],
+    f_g: &mut [i16],
+    big_f: &mut [i16],
+) -> Result<(), KeyFault> {
+    check_header(declassify(key[0], "the header is a constant"), header(PRIVATE, degree.n()))?;
+    let (small, large) = key[1..].split_at(key.len() - 1 - degree.n());
+    match degree {
+        Degree::N512 => unpack::<S, { small_bits(Degree::N512) }, true>(simd, small, f_g),
+        Degree::N1024 => unpack::<S, { small_bits(Degree::N1024) }, true>(simd, small, f_g),
+    }
+    unpack::<S, 8, true>(simd, large, big_f);
+    // A field's most negative value is not allowed.
+    let invalid = exceeds(simd, f_g, small_limit(degree)) | exceeds(simd, big_f, LARGE_LIMIT);
+    if declassify(invalid, "only a key that is refused has such a coefficient") {
+        return Err(KeyFault::Coefficient);
+    }
+    Ok(())
 }

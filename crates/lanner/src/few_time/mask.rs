@@ -2,65 +2,50 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::Profile;
+use super::Token;
 use crate::{
-    Scheme,
-    arch::{SecretBuffer, Simd, kernel},
+    arch::{Block, Simd, kernel},
+    memory::{blocks_for, cut, total},
     ntru::Workspace,
     random::{
-        chacha::{ChaCha, Rows, Seed},
+        chacha::{ChaCha, Rows},
         wide_gaussian::SLACK,
     },
-    ring::{Residues, modular::canonical},
-    verification::Rules,
+    ring::modular::canonical,
 };
 
-/// A Gaussian vector (u1, u2), kept as u2 and its image u1 + u2 h.
-pub(crate) struct Mask {
-    /// Where this mask came from, and its replacements will.
-    source: ChaCha,
-    values: SecretBuffer<Residues>,
+/// A Gaussian vector (u1, u2), as a view of memory that holds u2 and the image u1 + u2 h.
+pub(crate) struct Mask<'a> {
+    /// Where this mask comes from, and its replacements will.
+    generator: &'a mut ChaCha,
+    pub u2: &'a mut [i16],
+    /// The paper's c_pre, in [0, q).
+    pub image: &'a mut [i16],
 }
 
-impl Mask {
-    pub fn new<S: Simd>(
-        simd: S,
-        scheme: Scheme,
-        h: &[Residues],
-        seed: &Seed,
-        work: &mut Workspace,
-    ) -> Self {
-        let mut mask =
-            Self { source: ChaCha::new(seed, 0), values: SecretBuffer::zeroed(2 * h.len()) };
-        mask.redraw(simd, scheme, h, work);
-        mask
+impl<'a> Mask<'a> {
+    const fn layout(n: usize) -> [usize; 2] {
+        [blocks_for::<i16>(n); 2]
     }
 
-    /// Replaces a spent mask. It overwrites `work.half`.
-    pub(super) fn redraw<S: Simd>(
-        &mut self,
-        simd: S,
-        scheme: Scheme,
-        h: &[Residues],
-        work: &mut Workspace,
-    ) {
-        let ring = Rules::of_key(scheme).ring;
-        let values: &mut [i16] = cast_slice_mut(&mut self.values);
-        let drawn = &mut cast_slice_mut(work.spectra)[..values.len() + SLACK];
-        Profile::of(scheme).mask.fill(simd, &mut Rows::new(&mut self.source), drawn);
-        values.copy_from_slice(&drawn[..values.len()]);
-        let (u2, u1) = values.split_at_mut(ring.degree());
-        work.half.copy_from_slice(u2);
-        let product = ring.multiply(simd, ring.forward(simd, work.half), h);
-        add_modulo_q(simd, u1, product);
+    pub const fn blocks(n: usize) -> usize {
+        total(Self::layout(n))
     }
 
-    pub fn second_half(&self) -> &[i16] {
-        cast_slice(&self.values[..self.values.len() / 2])
+    pub fn view(generator: &'a mut ChaCha, memory: &'a mut [Block], n: usize) -> Self {
+        let [u2, image] = cut(memory, Self::layout(n)).map(cast_slice_mut);
+        Self { generator, u2, image }
     }
 
-    pub fn image(&self) -> &[i16] {
-        cast_slice(&self.values[self.values.len() / 2..])
+    /// Draws a fresh mask for this token's public key. It leaves `work.c` alone.
+    pub fn draw<S: Simd>(&mut self, simd: S, token: &Token, work: &mut Workspace) {
+        let (n, ring) = (self.u2.len(), token.profile.rules.ring);
+        let drawn = work.scratch.values(2 * n + SLACK);
+        token.profile.mask.fill(simd, &mut Rows::new(self.generator), drawn);
+        let (u2, u1) = drawn[..2 * n].split_at_mut(n);
+        self.u2.copy_from_slice(u2);
+        self.image.copy_from_slice(u1);
+        add_modulo_q(simd, self.image, ring.multiply(simd, ring.forward(simd, u2), token.basis.h));
     }
 }
 

@@ -1,40 +1,23 @@
-//! Few-time tokens (Albrecht, Gama, Howe and Narayanan): a certified key that signs by rounding,
-//! behind a Gaussian mask. Their security is heuristic.
+//! Online/offline Falcon: Albrecht, Gama, Howe and Narayanan, *Post-Quantum Online/Offline
+//! Signatures*, figures 2, 5 and 7.
+//!
+//! | Algorithm | Here |
+//! |---|---|
+//! | KeyGen | Falcon's. The long-term key is an [`Issuer`] |
+//! | PreSign | Falcon's NTRUGen, [`Issuer::certify`], and a [`Mask::draw`] for each use |
+//! | Sign | [`Token::sign`] |
+//!
+//! That way of signing has only heuristic security, and a mask must never serve twice. So it needs
+//! `no_snapshots`. Otherwise the few-time key is an ordinary [`falcon::Key`](crate::falcon::Key).
 
 mod certificate;
 mod mask;
+mod profile;
 mod token;
 
-#[cfg(all(test, feature = "std"))]
-mod tests;
-
-pub(crate) use certificate::{load_stored_key, stored_key};
+pub(crate) use certificate::{CERTIFICATE_CONTEXT, Issuer, write_certified};
 pub(crate) use mask::Mask;
+pub(crate) use profile::{
+    MAX_USES, NEAREST_PLANE_512, NEAREST_PLANE_1024, ONLINE_PREFIX_LEN, Profile, ROUND_OFF_512,
+};
 pub(crate) use token::Token;
-
-use crate::{Scheme, random::wide_gaussian::WideGaussian};
-
-/// The constants of an online scheme's signer.
-#[derive(Clone, Copy)]
-pub(crate) struct Profile {
-    /// Whether the preimage is found by nearest plane over the ring, or by plain round-off.
-    pub nearest_plane: bool,
-    /// The greatest length of a preimage.
-    pub cap: f64,
-    /// The distribution of a mask's coefficients.
-    pub mask: &'static WideGaussian,
-}
-
-impl Profile {
-    pub const fn of(scheme: Scheme) -> Self {
-        match scheme {
-            Scheme::OnlineFalcon512Roundoff => {
-                Self { nearest_plane: false, cap: 6495.62, mask: &const { WideGaussian::new(215) } }
-            }
-            Scheme::OnlineFalcon1024 => {
-                Self { nearest_plane: true, cap: 1850.0, mask: &const { WideGaussian::new(164) } }
-            }
-            _ => Self { nearest_plane: true, cap: 1350.0, mask: &const { WideGaussian::new(161) } },
-        }
-    }
-}

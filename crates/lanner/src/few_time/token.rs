@@ -1,91 +1,103 @@
-//! A few-time key in memory, and the online phase of signing.
-
-use alloc::vec::Vec;
+//! The online phase (the paper's figure 7): signing by rounding, behind a mask.
+//!
+//! A short preimage (x1, x2) of c + u1 + u2 h gives the signature (x1 - u1, x2 - u2) of c. The paper
+//! releases whatever comes out. Here an attempt that is too long spends its mask, and the next draws
+//! a fresh one.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::{Mask, Profile, certificate::issue, mask::add_modulo_q};
+use super::{Mask, Profile, mask::add_modulo_q, profile::Preimage};
 use crate::{
-    Form, Result, Scheme,
+    Form, Result,
     arch::{Aligned, Block, Real, Simd, Vector, declassify, kernel},
-    ntru::{Trapdoor, Workspace},
+    ntru::{Basis, Workspace},
+    pinning::observe,
+    random::shake::Squeezer,
     ring::{MAX_DEGREE, fft},
-    signing::{Envelope, PrivateKey},
-    verification::{Rules, Salt},
+    rules::Salt,
+    signing::{self, Envelope, Retries},
 };
 
-/// A certified few-time key without Falcon's tree. Each use needs a [`Mask`] of its own.
-pub(crate) struct Token {
-    pub scheme: &'static Scheme,
-    pub trapdoor: Trapdoor,
-    head: Vec<u8>,
+/// A few-time key without Falcon's tree, as a view of memory that [`Basis::expand`] wrote.
+#[derive(Clone, Copy)]
+pub(crate) struct Token<'a> {
+    pub profile: &'static Profile,
+    pub basis: Basis<'a>,
 }
 
-impl Token {
-    /// `work` comes from [`Workspace::for_search`].
-    pub fn new<S: Simd>(
-        simd: S,
-        issuer: &PrivateKey,
-        randomness: &Salt,
-        work: &mut Workspace,
-    ) -> Result<Self> {
-        let load =
-            |key: &[u8], work: &mut Workspace| Trapdoor::load(simd, issuer.rules.ring, key, work);
-        let (trapdoor, head) = issue(simd, issuer, b"token  ", randomness, work, load)?;
-        Ok(Self { scheme: issuer.scheme, trapdoor, head })
+impl<'a> Token<'a> {
+    #[inline]
+    pub fn view(profile: &'static Profile, memory: &'a [Block]) -> Self {
+        Self { profile, basis: Basis::view(memory, profile.rules.n()) }
     }
 
-    /// Signs `work.point`. A failed attempt spends the mask, and the next draws a fresh one.
-    pub fn sign_point<S: Simd>(
+    /// The few-time signature of the message that `hash` has absorbed after the salt. The mask was
+    /// drawn for this token, and **must never serve again**.
+    pub fn sign<'w, S: Simd>(
         &self,
         simd: S,
+        (salt, hash): (&Salt, &mut Squeezer),
         mask: &mut Mask,
-        salt: &Salt,
-        work: &mut Workspace,
-    ) -> Result<Vec<u8>> {
-        let (rules, h) = (Rules::of_message(*self.scheme), self.trapdoor.h());
-        let mut is_spent = false;
-        Envelope { rules, h, head: &self.head, salt, form: Form::Padded }.fill(
-            simd,
-            work,
-            &mut |work| {
-                if core::mem::replace(&mut is_spent, true) {
-                    mask.redraw(simd, *self.scheme, h, work);
-                }
-                let squared_length = self.masked_preimage(simd, mask, work);
-                for (value, &u) in work.half.iter_mut().zip(mask.second_half()) {
-                    *value = value.wrapping_sub(u);
-                }
-                let cap = S::Real::splat(Profile::of(*self.scheme).cap);
-                declassify(
-                    squared_length <= (cap * cap).floor().round_to_integer().lanes()[0],
-                    "the scheme's own retry; the mask is then spent",
-                )
-            },
-        )
+        work: &'w mut Workspace,
+    ) -> Result<&'w [u8]> {
+        let (rules, h) = (self.profile.rules, self.basis.h);
+        let envelope =
+            Envelope { rules, h, salt, retries: Retries::round_3(rules), form: Form::Padded };
+        signing::sign(simd, &envelope, hash, work, |_| Attempts {
+            token: self,
+            mask,
+            is_spent: false,
+        })
     }
 
-    /// Writes to `work.half` the second half of a short preimage of the point plus the mask's
-    /// image, and gives that preimage's squared length.
-    pub fn masked_preimage<S: Simd>(&self, simd: S, mask: &Mask, work: &mut Workspace) -> u64 {
-        let rules = Rules::of_message(*self.scheme);
+    /// Writes x2 - u2 to `work.s2`, and gives the squared length of the preimage (x1, x2).
+    pub fn attempt<S: Simd>(&self, simd: S, mask: &Mask, work: &mut Workspace) -> u64 {
+        let (basis, rules) = (&self.basis, self.profile.rules);
         // The caller scrubs the stack, and this with it.
-        let Aligned(target) = &mut Aligned([0; MAX_DEGREE]);
-        let target = &mut target[..rules.degree()];
-        target.copy_from_slice(mask.image());
-        add_modulo_q(simd, target, work.point);
-        let work = &mut Workspace { spectra: work.spectra, point: target, half: work.half };
-        let nearest_plane = Profile::of(*self.scheme).nearest_plane;
-        self.trapdoor.preimage(simd, work, nearest_plane, &mut |_, t, room| round(simd, t, room));
-        let copy = Workspace::spare_coefficients(work.spectra);
-        copy.copy_from_slice(work.half);
-        rules.squared_norm(simd, self.trapdoor.h(), work.point, copy)
+        let Aligned(masked_c) = &mut Aligned([0; MAX_DEGREE]);
+        let masked_c = &mut masked_c[..rules.n()];
+        masked_c.copy_from_slice(mask.image);
+        add_modulo_q(simd, masked_c, work.c);
+
+        let (t, x2) = (&mut work.scratch.coordinates(), &mut *work.s2);
+        basis.target(simd, masked_c, t);
+        round(simd, t.z1, t.room);
+        if self.profile.preimage == Preimage::NearestPlane {
+            basis.adjust_t0(simd, t);
+        }
+        round(simd, t.z0, t.room);
+        basis.s2(simd, t, x2);
+
+        let squared_length = rules.squared_norm(simd, basis.h, masked_c, work.scratch.copy_of(x2));
+        for (x2, &u2) in x2.iter_mut().zip(&*mask.u2) {
+            *x2 = x2.wrapping_sub(u2);
+        }
+        squared_length
+    }
+}
+
+struct Attempts<'a, 'm> {
+    token: &'a Token<'a>,
+    mask: &'a mut Mask<'m>,
+    is_spent: bool,
+}
+
+impl<S: Simd> signing::Attempts<S> for Attempts<'_, '_> {
+    fn sample(&mut self, simd: S, work: &mut Workspace) -> bool {
+        if core::mem::replace(&mut self.is_spent, true) {
+            self.mask.draw(simd, self.token, work);
+        }
+        let squared_length = self.token.attempt(simd, self.mask, work);
+        let cap = S::Real::splat(self.token.profile.cap);
+        let squared_cap = (cap * cap).floor().round_to_integer().lanes()[0];
+        declassify(squared_length <= squared_cap, "the scheme's own retry; the mask is then spent")
     }
 }
 
 /// Rounds each coefficient of the polynomial with this FFT to the nearest integer.
 fn round<S: Simd>(simd: S, t: &mut [Block], room: &mut [Block]) {
     fft::inverse(simd, t, cast_slice_mut::<_, f64>(room));
+    observe(cast_slice(room));
     let coefficients = cast_slice_mut::<_, S::F64>(room);
     kernel!(simd, {
         for value in coefficients {

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// SHAKE256 of a seed and a counter, under a name that nothing else uses.
-pub(super) struct Dice {
+pub(crate) struct Dice {
     pub engine: Engine,
     seed: Seed,
     throws: u64,

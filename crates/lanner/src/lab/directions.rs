@@ -3,7 +3,7 @@
 use super::lattice::{Lattice, Solution, Spectrum};
 
 /// The FFTs of f and g, scaled so that a right sampler's coordinates are standard normals.
-pub(super) struct Compass<'a> {
+pub(crate) struct Compass<'a> {
     lattice: &'a Lattice,
     f: Spectrum,
     g: Spectrum,
@@ -22,7 +22,7 @@ impl<'a> Compass<'a> {
 
     /// A, along (f, g), and B, across it.
     pub fn coordinates(&self, solution: &Solution) -> [Spectrum; 2] {
-        let [s1, s2] = solution.halves.each_ref().map(|half| self.lattice.spectrum(half));
+        let [s1, s2] = solution.s.each_ref().map(|s| self.lattice.spectrum(s));
         let coordinates = (0..s1.len()).map(|p| {
             // Falcon's first basis vector is (g, -f) where SOLMAE's is (f, g).
             let (a, b) = match self.lattice.rules.adds_product {

@@ -2,7 +2,7 @@
 
 use core::{fmt, ops::RangeInclusive};
 
-use crate::{ErrorKind, Family, Scheme};
+use crate::{ErrorKind, Scheme};
 
 /// The most values or signatures that one call gives.
 pub const MAX_COUNT: usize = 1 << 24;
@@ -52,7 +52,7 @@ impl fmt::Display for Error {
 
 impl core::error::Error for Error {}
 
-pub(super) fn check_range(
+pub(crate) fn check_range(
     name: &'static str,
     value: f64,
     range: RangeInclusive<f64>,
@@ -60,10 +60,6 @@ pub(super) fn check_range(
     if range.contains(&value) { Ok(()) } else { Err(Error::OutOfRange(name, range)) }
 }
 
-pub(super) fn check_count(count: usize) -> Result<(), Error> {
+pub(crate) fn check_count(count: usize) -> Result<(), Error> {
     check_range("count", count as f64, 1.0..=MAX_COUNT as f64)
-}
-
-pub(super) fn check_part(scheme: Scheme, owner: Family, part: &'static str) -> Result<(), Error> {
-    if scheme.family() == owner { Ok(()) } else { Err(Error::NoSuchPart(scheme, part)) }
 }

@@ -17,13 +17,13 @@
 //! [`SigningKey::from_seed`](crate::SigningKey::from_seed) derives from it. Nothing here takes
 //! constant time or is wiped. Results implement `serde::Serialize`, with bytes as hexadecimal.
 
-mod dice;
-mod directions;
+pub(crate) mod dice;
+pub(crate) mod directions;
 mod error;
-mod lattice;
-mod samplers;
+pub(crate) mod lattice;
+pub(crate) mod samplers;
 mod signatures;
-mod specimen;
+pub(crate) mod specimen;
 mod trace;
 
 pub use error::{Error, MAX_COUNT};

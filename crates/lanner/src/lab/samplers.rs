@@ -8,23 +8,58 @@ use bytemuck::{Zeroable, cast_slice_mut, zeroed_vec};
 use super::{
     Error,
     dice::Dice,
-    error::{check_count, check_part, check_range},
+    error::{check_count, check_range},
     lattice::{centred, unpack},
 };
 use crate::{
-    Family, Scheme,
+    Scheme,
     arch::{Block, Engine, Simd, Vector, dispatch, kernel},
-    falcon::tree::{SIGMA_MAX, Widths},
-    few_time::{Mask, Profile},
-    ntru::Workspace,
+    falcon::{self, BASE_SAMPLER, parameters::SIGMA_MAX},
+    few_time::{Mask, Profile, Token},
+    ntru::{Basis, Workspace},
     random::{
-        candidates::{Candidates, ROLLING, Row, Width},
-        chacha::{ChaCha, Entropy, Rows},
-        half_gaussian::Proposal,
+        candidates::{Candidates, ROLLING, Width},
+        chacha::{Entropy, Rows},
     },
     ring::fft::slots_mut,
-    solmae::{Parameters, Perturbation, pair::uniform_crown},
+    scheme::Construction,
+    solmae::{self, pair_gen::unif_crown, sample::n_sampler},
 };
+
+/// The parameters of the sampler with which a scheme's keys sign, unless they are behind masks.
+pub(crate) enum Sampler {
+    Falcon(&'static falcon::Parameters),
+    Solmae(&'static solmae::Parameters),
+}
+
+impl Sampler {
+    pub fn of(scheme: Scheme) -> Self {
+        match scheme.row().construction {
+            Construction::Falcon(parameters)
+            | Construction::Online(&Profile { falcon: parameters, .. }) => Self::Falcon(parameters),
+            Construction::Solmae(parameters) => Self::Solmae(parameters),
+        }
+    }
+
+    /// The deviation of a signature's coefficients.
+    pub fn sigma(&self) -> f64 {
+        match self {
+            Self::Falcon(parameters) => 1.0 / parameters.inverse_sigma,
+            Self::Solmae(parameters) => parameters.variance.sqrt(),
+        }
+    }
+}
+
+/// SOLMAE's parameters, for a `part` that other schemes lack.
+pub(crate) fn solmae_of(
+    scheme: Scheme,
+    part: &'static str,
+) -> Result<&'static solmae::Parameters, Error> {
+    match Sampler::of(scheme) {
+        Sampler::Solmae(parameters) => Ok(parameters),
+        Sampler::Falcon(_) => Err(Error::NoSuchPart(scheme, part)),
+    }
+}
 
 /// Far beyond any centre that signing meets.
 const MAX_CENTRE: f64 = 1e9;
@@ -77,14 +112,14 @@ fn points(blocks: &[Block]) -> Vec<[f64; 2]> {
 /// # Errors
 /// For another scheme, or a count outside 1 to [`MAX_COUNT`](super::MAX_COUNT).
 pub fn normals(scheme: Scheme, seed: &[u8], count: usize) -> Result<Normals, Error> {
-    check_part(scheme, Family::Solmae, "N-sampler")?;
+    let parameters = solmae_of(scheme, "N-sampler")?;
     let mut dice = Dice::new(seed)?;
     let (mut source, mut noise) = (dice.generator(), zeroed_vec(scheme.degree() / 16));
     let points = gather(count, || {
-        dispatch!(dice.engine, |simd| Perturbation::draw_noise(simd, &mut source, &mut noise));
+        dispatch!(dice.engine, |simd| n_sampler(simd, parameters, &mut source, &mut noise));
         points(&noise)
     })?;
-    Ok(Normals { variance: (scheme.degree() / 2) as f64, points })
+    Ok(Normals { variance: parameters.noise_variance, points })
 }
 
 /// `count` points from SOLMAE's UnifCrown.
@@ -92,22 +127,27 @@ pub fn normals(scheme: Scheme, seed: &[u8], count: usize) -> Result<Normals, Err
 /// # Errors
 /// As [`normals`].
 pub fn crown(scheme: Scheme, seed: &[u8], count: usize) -> Result<Crown, Error> {
-    fn fill<S: Simd>(simd: S, rows: &mut Rows, degree: usize, blocks: &mut [Block]) {
+    fn fill<S: Simd>(
+        simd: S,
+        rows: &mut Rows,
+        parameters: &solmae::Parameters,
+        blocks: &mut [Block],
+    ) {
         kernel!(simd, {
             for slots in slots_mut::<S>(blocks) {
-                *slots = uniform_crown::<S>([rows.next(simd), rows.next(simd)], degree);
+                *slots = unif_crown::<S>(parameters, [rows.next(simd), rows.next(simd)]);
             }
         })
     }
-    check_part(scheme, Family::Solmae, "UnifCrown")?;
+    let parameters = solmae_of(scheme, "UnifCrown")?;
     let (mut dice, degree) = (Dice::new(seed)?, scheme.degree());
     let (mut source, mut blocks) = (dice.generator(), zeroed_vec(degree / 16));
     let rows = &mut Rows::new(&mut source);
     let points = gather(count, || {
-        dispatch!(dice.engine, |simd| fill(simd, rows, degree, &mut blocks));
+        dispatch!(dice.engine, |simd| fill(simd, rows, parameters, &mut blocks));
         points(&blocks)
     })?;
-    Ok(Crown { radii: Parameters::of(degree).crown.map(f64::sqrt), points })
+    Ok(Crown { radii: parameters.crown.map(f64::sqrt), points })
 }
 
 /// `count` coefficients of an online scheme's masks.
@@ -115,26 +155,30 @@ pub fn crown(scheme: Scheme, seed: &[u8], count: usize) -> Result<Crown, Error> 
 /// # Errors
 /// For another scheme, or a count outside 1 to [`MAX_COUNT`](super::MAX_COUNT).
 pub fn masks(scheme: Scheme, seed: &[u8], count: usize) -> Result<Masks, Error> {
-    check_part(scheme, Family::Online, "masks")?;
+    let profile = scheme.profile().ok_or(Error::NoSuchPart(scheme, "masks"))?;
     // Under a public key of zero, a mask's image is u1.
-    let (mut dice, h) = (Dice::new(seed)?, zeroed_vec(scheme.degree() / 32));
+    let (mut dice, n) = (Dice::new(seed)?, scheme.degree());
+    let (basis, mut memory) = (zeroed_vec(Basis::blocks(n)), zeroed_vec(Mask::blocks(n)));
     let coefficients = gather(count, || {
-        let mask = Workspace::with(scheme.degree(), |work| {
-            dispatch!(dice.engine, |simd| Mask::new(simd, scheme, &h, &dice.throw(), work))
+        let generator = &mut dice.generator();
+        let mut mask = Mask::view(generator, &mut memory, n);
+        Workspace::with(profile.rules.degree, |work| {
+            dispatch!(dice.engine, |simd| mask.draw(simd, &Token::view(profile, &basis), work));
         });
-        mask.image().iter().chain(mask.second_half()).map(|&value| centred(value)).collect()
+        mask.image.iter().chain(&*mask.u2).map(|&value| centred(value)).collect()
     })?;
-    Ok(Masks { deviation: Profile::of(scheme).mask.deviation.into(), coefficients })
+    Ok(Masks { deviation: profile.mask.deviation.into(), coefficients })
 }
 
 /// The widths that a scheme's integer sampler takes: a range for Falcon, and eta alone for SOLMAE.
 pub fn widths(scheme: Scheme) -> RangeInclusive<f64> {
-    let eta = (0.5 * Proposal::smoothing(scheme.degree()).spread()).sqrt();
-    // It has three decimals, which the square root may miss in the last place.
-    let eta = (eta * 1e3).round() / 1e3;
-    match scheme.family() {
-        Family::Solmae => eta..=eta,
-        Family::Falcon | Family::Online => Widths::of(scheme.degree()).sigma_min..=SIGMA_MAX,
+    match Sampler::of(scheme) {
+        Sampler::Falcon(parameters) => parameters.sigma_min..=SIGMA_MAX,
+        Sampler::Solmae(parameters) => {
+            // It has three decimals, which the square root may miss in the last place.
+            let eta = ((0.5 * parameters.base.two_sigma_squared).sqrt() * 1e3).round() / 1e3;
+            eta..=eta
+        }
     }
 }
 
@@ -155,12 +199,12 @@ pub fn integers(
     check_range("width", width, widths(scheme))?;
     check_count(count)?;
     let mut dice = Dice::new(seed)?;
-    Ok(integers_from::<ChaCha>(dice.engine, &mut dice.generator(), scheme, centre, width, count))
+    Ok(integers_from(dice.engine, dice.generator(), scheme, centre, width, count))
 }
 
-pub(super) fn integers_from<E: Entropy>(
+pub(crate) fn integers_from<E: Entropy>(
     engine: Engine,
-    entropy: &mut E,
+    entropy: E,
     scheme: Scheme,
     centre: f64,
     width: f64,
@@ -174,21 +218,25 @@ pub(super) fn integers_from<E: Entropy>(
     ) {
         kernel!(simd, {
             for centre in cast_slice_mut::<_, S::Real>(centres) {
-                *centre = candidates.sample(simd, S::Real::splat(centre.lanes()[0]), width);
+                *centre = candidates.sampler_z(simd, S::Real::splat(centre.lanes()[0]), width);
             }
         })
     }
-    let mut rows: Vec<Row> = zeroed_vec(8 * count.div_ceil(64));
-    let values: &mut [f64] = cast_slice_mut(&mut rows);
+    let mut blocks: Vec<Block> = zeroed_vec(4 * count.div_ceil(64));
+    let values: &mut [f64] = cast_slice_mut(&mut blocks);
     values.fill(centre);
-    let buffer = &mut [Row::zeroed(); ROLLING];
-    if scheme.family() == Family::Solmae {
-        let mut candidates = Candidates::new(Proposal::smoothing(scheme.degree()), entropy, buffer);
-        dispatch!(engine, |simd| candidates.round_all(simd, values));
-    } else {
-        let [spread, handicap] = Widths::of(scheme.degree()).leaf(1.0 / width);
-        let candidates = &mut Candidates::new(Proposal::Falcon, entropy, buffer);
-        dispatch!(engine, |simd| at_leaves(simd, candidates, Width { spread, handicap }, values));
+    let memory = &mut [Block::zeroed(); ROLLING];
+    match Sampler::of(scheme) {
+        Sampler::Falcon(parameters) => {
+            let [two_sigma_squared, ln_ccs] = parameters.width(1.0 / width);
+            let width = Width { two_sigma_squared, ln_ccs };
+            let candidates = &mut Candidates::new(&BASE_SAMPLER, entropy, memory);
+            dispatch!(engine, |simd| at_leaves(simd, candidates, width, values));
+        }
+        Sampler::Solmae(parameters) => {
+            let mut candidates = Candidates::new(parameters.base, entropy, memory);
+            dispatch!(engine, |simd| candidates.sample_each(simd, values));
+        }
     }
     values[..count].iter().map(|&value| value as i32).collect()
 }

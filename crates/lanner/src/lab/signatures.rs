@@ -57,7 +57,7 @@ pub fn signatures(
 }
 
 impl Signatures {
-    pub(super) fn measure(
+    pub(crate) fn measure(
         specimen: &Specimen,
         count: usize,
         next: &mut dyn FnMut() -> crate::Result<Sample>,
@@ -66,22 +66,22 @@ impl Signatures {
         let compass = Compass::new(&specimen.lattice, specimen.deviation);
         let mut all = Self {
             deviation: specimen.deviation,
-            bound: rules.bound,
+            bound: rules.beta_squared,
             squared_norms: Vec::new(),
             lengths: Vec::new(),
             preimage_lengths: Vec::new(),
             variances: [0.0; 2],
-            directions: [(); 4].map(|()| vec![0.0; rules.degree() / 2]),
+            directions: [(); 4].map(|()| vec![0.0; rules.n() / 2]),
         };
         for _ in 0..count {
             let sample = next()?;
-            let squares = [0, 1].map(|i| squared_norm(&sample.solution.halves[i..=i]));
+            let squares = [0, 1].map(|i| squared_norm(&sample.solution.s[i..=i]));
             all.squared_norms.push(squares[0] + squares[1]);
             all.lengths.push(sample.solution.length);
             all.preimage_lengths
                 .extend(sample.preimage().map(|x| (squared_norm(&x) as f64).sqrt()));
             for (variance, squares) in all.variances.iter_mut().zip(squares) {
-                *variance += share * squares as f64 / rules.degree() as f64;
+                *variance += share * squares as f64 / rules.n() as f64;
             }
             let coordinates = compass.coordinates(&sample.solution);
             for ([re, im], slots) in all.directions.as_chunks_mut().0.iter_mut().zip(coordinates) {

@@ -2,19 +2,29 @@
 
 use alloc::{sync::Arc, vec::Vec};
 
+use bytemuck::zeroed_vec;
+
 use super::{
     dice::Dice,
     lattice::{Lattice, Polynomial, Solution, combine},
+    samplers::Sampler,
 };
 use crate::{
-    Family, Result, Scheme, Signer, SigningKey,
-    arch::{Wiped, dispatch},
-    falcon::tree::Widths,
-    few_time::{Mask, Profile, Token, stored_key},
-    ntru::Workspace,
-    signing::{Draws, PrivateKey},
-    solmae::Parameters,
-    verification::{Rules, Salt},
+    Result, Scheme, Signer, SigningKey,
+    arch::{Simd, dispatch},
+    falcon::{self, TwoStreams},
+    few_time::{Mask, Token},
+    ntru::{Basis, Workspace},
+    online::Presignature,
+    prepared::{Expanded, MaskedKey, PrivateKey, SharedKey, with_search_workspace},
+    random::{
+        candidates::ROLLING,
+        chacha::{ChaCha, Seed},
+        shake::Shake256,
+    },
+    rules::Salt,
+    signing::Attempts,
+    solmae,
 };
 
 /// Where signatures are taken from.
@@ -25,18 +35,17 @@ pub enum Source {
     Attempts,
     /// Plain signing. In an online scheme that is Falcon's full sampler under a few-time key.
     Signed,
-    /// Signing with presignatures, or with a token and its masks.
+    /// Signing under `no_snapshots`: with presignatures, or with a token and its masks.
     Presigned,
 }
 
 /// The key that signs messages. Unlike real ones, a few-time key here has no limit on its uses.
 enum Pen {
-    LongTerm,
-    Stored(Arc<Wiped<PrivateKey>>),
-    Token(Token),
+    Sampling(SharedKey),
+    Masked(MaskedKey),
 }
 
-pub(super) struct Specimen {
+pub(crate) struct Specimen {
     pub key: SigningKey,
     /// That of the key that signs messages.
     pub lattice: Lattice,
@@ -46,7 +55,7 @@ pub(super) struct Specimen {
     pen: Pen,
 }
 
-pub(super) struct Sample {
+pub(crate) struct Sample {
     pub solution: Solution,
     /// A token's u1 and u2.
     pub mask: Option<[Polynomial; 2]>,
@@ -56,32 +65,29 @@ impl Sample {
     /// A token's x1 and x2.
     pub fn preimage(&self) -> Option<[Polynomial; 2]> {
         let mask = self.mask.as_ref()?;
-        Some([0, 1].map(|i| combine(&self.solution.halves[i], &mask[i], |s, u| s + u)))
+        Some([0, 1].map(|i| combine(&self.solution.s[i], &mask[i], |s, u| s + u)))
     }
 }
 
 impl Specimen {
     pub fn new(scheme: Scheme, source: Source, dice: &mut Dice) -> Result<Self> {
         let (key, engine) = (SigningKey::generate_with_rng(scheme, dice)?, dice.engine);
-        let (private, randomness) = (&key.private, &dice.throw());
-        let pen = dispatch!(engine, |simd| match (scheme.family(), source) {
-            (Family::Falcon | Family::Solmae, _) => Pen::LongTerm,
-            (_, Source::Signed) =>
-                Pen::Stored(Arc::new(Wiped::new(stored_key(simd, private, randomness)?))),
-            _ => Pen::Token(Workspace::for_search(scheme.degree(), |work| {
-                Token::new(simd, private, randomness, work)
-            })?),
-        });
-        let sigma = match scheme.family() {
-            Family::Solmae => Parameters::of(scheme.degree()).variance.sqrt(),
-            Family::Falcon | Family::Online => 1.0 / Widths::of(scheme.degree()).inverse_sigma,
+        let randomness = dice.throw::<40>();
+        let pen = match (scheme.profile(), source) {
+            (None, _) | (Some(_), Source::Signed) => {
+                Pen::Sampling(key.key_for_messages(&randomness.into())?)
+            }
+            (Some(_), Source::Attempts | Source::Presigned) => {
+                Pen::Masked(with_search_workspace(scheme.degree(), |work| {
+                    dispatch!(engine, |simd| MaskedKey::new(simd, &key.private, &randomness, work))
+                })?)
+            }
         };
-        let (trapdoor, deviation) = match &pen {
-            Pen::LongTerm => (&private.trapdoor, sigma),
-            Pen::Stored(key) => (&key.trapdoor, sigma),
-            Pen::Token(token) => (&token.trapdoor, Profile::of(scheme).mask.deviation.into()),
+        let (basis, deviation) = match &pen {
+            Pen::Sampling(key) => (basis_of(key), Sampler::of(scheme).sigma()),
+            Pen::Masked(key) => (key.token().basis, key.token().profile.mask.deviation.into()),
         };
-        let lattice = Lattice::new(engine, Rules::of_message(scheme), trapdoor);
+        let lattice = Lattice::new(engine, scheme.message_rules(), &basis);
         Ok(Self { key, lattice, deviation, source, pen })
     }
 
@@ -97,32 +103,47 @@ impl Specimen {
         let seed = dice.throw();
         Ok(self.attempt(dice, &mut |work| {
             dispatch!(self.lattice.engine, |simd| match &self.pen {
-                Pen::Token(token) => {
-                    let mask = Mask::new(simd, *token.scheme, token.trapdoor.h(), &seed, work);
-                    token.masked_preimage(simd, &mask, work);
-                    let sent = combine(work.half, mask.second_half(), |x, u| x - u);
-                    work.half.copy_from_slice(&sent);
-                    Some(mask)
-                }
-                _ => {
-                    Draws::new(&seed).spend(simd, &self.key.private, |sample| sample(work));
+                Pen::Sampling(key) => {
+                    with_attempts(key, &seed, |attempts| attempts.sample(simd, work));
                     None
+                }
+                Pen::Masked(key) => {
+                    let token = &key.token();
+                    let attempt =
+                        |mask: &mut Mask, work: &mut Workspace| token.attempt(simd, mask, work);
+                    Some(self.behind_mask(simd, token, &seed, work, attempt).1)
                 }
             })
         }))
     }
 
-    /// What a sampler leaves in `work.half` for a random `work.point`.
+    /// What a sampler leaves in `work.s2` for a random `work.c`. It gives its mask, if it has one.
     pub fn attempt(
         &self,
         dice: &mut Dice,
-        sampler: &mut dyn FnMut(&mut Workspace) -> Option<Mask>,
+        sampler: &mut dyn FnMut(&mut Workspace) -> Option<[Polynomial; 2]>,
     ) -> Sample {
-        Workspace::with(self.lattice.rules.degree(), |work| {
+        Workspace::with(self.lattice.rules.degree, |work| {
             self.lattice.hash(&[&dice.throw::<32>()], work);
-            let mask = sampler(work).map(|mask| self.lattice.mask_halves(&mask));
-            Sample { solution: self.lattice.solution(work.point, work.half), mask }
+            let mask = sampler(work);
+            Sample { solution: self.lattice.solution(work.c, work.s2), mask }
         })
+    }
+
+    /// Runs `step` with the mask of this seed. Gives its result, and the mask that it ended with.
+    fn behind_mask<S: Simd, T>(
+        &self,
+        simd: S,
+        token: &Token,
+        seed: &Seed,
+        work: &mut Workspace,
+        step: impl FnOnce(&mut Mask, &mut Workspace) -> T,
+    ) -> (T, [Polynomial; 2]) {
+        let n = self.lattice.rules.n();
+        let (generator, memory) = (&mut ChaCha::new(seed, 0), &mut zeroed_vec(Mask::blocks(n)));
+        let mask = &mut Mask::view(generator, memory, n);
+        mask.draw(simd, token, work);
+        (step(mask, work), self.lattice.u1_and_u2(mask))
     }
 
     /// A whole signature, and the mask behind it if it has one.
@@ -131,23 +152,24 @@ impl Specimen {
         dice: &mut Dice,
         message: &[u8],
     ) -> Result<(Vec<u8>, Option<[Polynomial; 2]>)> {
+        let randomness: Salt = dice.throw();
         let signer = match &self.pen {
-            Pen::LongTerm if self.source == Source::Presigned => {
-                self.key.presign_with_rng(dice)?.signer()?
+            Pen::Sampling(_) if self.source == Source::Presigned => {
+                Presignature::drawn_ahead(&self.key, &randomness.into())?.signer()?
             }
-            Pen::LongTerm => self.key.signer_with_rng(dice)?,
-            Pen::Stored(key) => Signer::fresh(Arc::clone(key), dice.throw::<40>().into())?,
-            Pen::Token(token) => {
-                let (salt, seed): (Salt, _) = (dice.throw(), dice.throw());
-                return Workspace::with(token.scheme.degree(), |work| {
+            Pen::Sampling(key) => Signer::hedged(Arc::clone(key), randomness.into())?,
+            Pen::Masked(key) => {
+                let (token, salt, seed) = (&key.token(), &randomness, &dice.throw());
+                let (signature, mask) = Workspace::with(self.lattice.rules.degree, |work| {
                     dispatch!(self.lattice.engine, |simd| {
-                        let mut mask =
-                            Mask::new(simd, *token.scheme, token.trapdoor.h(), &seed, work);
-                        self.lattice.hash(&[&salt, message], work);
-                        let signature = token.sign_point(simd, &mut mask, &salt, work)?;
-                        Ok((signature, Some(self.lattice.mask_halves(&mask))))
+                        let hash = &mut Shake256::of(simd, &[salt, message]).finish();
+                        self.behind_mask(simd, token, seed, work, |mask, work| {
+                            let part = token.sign(simd, (salt, hash), mask, work);
+                            part.map(|part| [&key.head, part].concat())
+                        })
                     })
                 });
+                return Ok((signature?, Some(mask)));
             }
         };
         Ok((signer.chain(message).finish()?, None))
@@ -157,4 +179,29 @@ impl Specimen {
     pub fn message_part<'a>(&self, signature: &'a [u8]) -> &'a [u8] {
         &signature[self.key.scheme().signature_len() - self.lattice.rules.padded_len..]
     }
+}
+
+pub(crate) fn basis_of(key: &PrivateKey) -> Basis<'_> {
+    match key.expanded() {
+        Expanded::Falcon(key) => key.basis,
+        Expanded::Solmae(key) => key.basis,
+        Expanded::Issuer(issuer) => issuer.reveal().basis,
+    }
+}
+
+/// Runs `step` with the attempts that a key makes from this seed.
+pub(crate) fn with_attempts<S: Simd, T>(
+    key: &PrivateKey,
+    seed: &Seed,
+    step: impl FnOnce(&mut dyn Attempts<S>) -> T,
+) -> T {
+    let (generators, memory) = (ChaCha::two(seed), &mut zeroed_vec(TwoStreams::ROLLING));
+    let key = &match key.expanded() {
+        Expanded::Falcon(key) => key,
+        Expanded::Solmae(key) => {
+            return step(&mut solmae::Attempts::new(&key, generators, &mut memory[..ROLLING]));
+        }
+        Expanded::Issuer(issuer) => issuer.reveal(),
+    };
+    step(&mut falcon::Attempts { key, sampler_z: TwoStreams::new(generators, memory) })
 }

@@ -6,15 +6,13 @@ use super::{
     Error, Source,
     dice::Dice,
     lattice::{Lattice, Polynomial, Solution, squared_norm},
-    specimen::{Sample, Specimen},
+    specimen::{Sample, Specimen, basis_of},
 };
 use crate::{
-    Scheme,
-    few_time::Profile,
-    ntru::Half,
-    scheme::ONLINE_PREFIX_LEN,
-    signing::Sampler,
-    verification::{BODY_START, CERTIFICATE_CONTEXT},
+    Scheme, falcon,
+    few_time::{CERTIFICATE_CONTEXT, ONLINE_PREFIX_LEN},
+    prepared::Expanded,
+    rules::BODY_START,
 };
 
 /// What [`explain`] saw. Polynomials have their constant term first.
@@ -74,11 +72,11 @@ pub struct SignatureTrace {
     pub salt: Vec<u8>,
     /// The point c that salt and message hash to, in [0, q).
     pub point: Vec<i16>,
-    /// The half that SOLMAE sends. In Falcon it follows as c - s2 h.
+    /// The polynomial that SOLMAE sends. In Falcon it follows as c - s2 h.
     pub s1: Vec<i16>,
-    /// The half that Falcon sends. In SOLMAE it follows as c + s1 h.
+    /// The polynomial that Falcon sends. In SOLMAE it follows as c + s1 h.
     pub s2: Vec<i16>,
-    /// The squared norm of both halves together.
+    /// The squared norm of (s1, s2).
     pub squared_norm: u64,
     /// The greatest squared norm that verifies.
     pub bound: u64,
@@ -107,7 +105,8 @@ pub struct TokenTrace {
     pub cap: f64,
 }
 
-/// Makes a throw-away key, signs the message and verifies it. An online scheme signs with a token.
+/// Makes a throw-away key, signs the message and verifies it. An online scheme signs with a token
+/// behind a mask, as under `no_snapshots`.
 ///
 /// # Errors
 /// Only if no back end can be chosen.
@@ -115,13 +114,13 @@ pub fn explain(scheme: Scheme, seed: &[u8], message: &[u8]) -> Result<Trace, Err
     let dice = &mut Dice::new(seed)?;
     let specimen = Specimen::new(scheme, Source::Presigned, dice)?;
     let (private, public) = (&specimen.key.private, specimen.key.verifying_key());
-    let long_term = Lattice::new(dice.engine, private.rules, &private.trapdoor);
+    let long_term = Lattice::new(dice.engine, scheme.key_rules(), &basis_of(private));
     let mut key = KeyTrace::new(&long_term, public.as_bytes());
-    match &private.sampler {
-        Sampler::Falcon(tree) => key.leaves = Some(tree.inverse_widths().map(f64::recip).collect()),
-        Sampler::Solmae(perturbation) => {
-            key.sigmas = Some([Half::First, Half::Second].map(|i| perturbation.sigmas(i).to_vec()));
-        }
+    let leaves = |key: falcon::Key| Some(key.tree.inverse_widths().map(f64::recip).collect());
+    match private.expanded() {
+        Expanded::Falcon(falcon) => key.leaves = leaves(falcon),
+        Expanded::Solmae(solmae) => key.sigmas = Some(solmae.sigmas.map(<[f64]>::to_vec)),
+        Expanded::Issuer(issuer) => key.leaves = leaves(issuer.reveal()),
     }
 
     let (bytes, mask) = specimen.sign(dice, message)?;
@@ -129,7 +128,9 @@ pub fn explain(scheme: Scheme, seed: &[u8], message: &[u8]) -> Result<Trace, Err
     let (signature, solution) = SignatureTrace::new(&specimen.lattice, part, [&[], message])?;
     let sample = Sample { solution, mask };
     let mut token = None;
-    if let (Some(preimage), Some(mask)) = (sample.preimage(), sample.mask) {
+    if let (Some(profile), Some(preimage), Some(mask)) =
+        (scheme.profile(), sample.preimage(), sample.mask)
+    {
         let (certified, rest) = bytes.split_at(scheme.public_key_len());
         let (certificate, signed) =
             (&rest[..rest.len() - part.len()], [CERTIFICATE_CONTEXT, certified]);
@@ -140,7 +141,7 @@ pub fn explain(scheme: Scheme, seed: &[u8], message: &[u8]) -> Result<Trace, Err
             mask_deviation: specimen.deviation,
             preimage_length: (squared_norm(&preimage) as f64).sqrt(),
             preimage,
-            cap: Profile::of(scheme).cap,
+            cap: profile.cap,
         });
     }
     let is_valid = public.verify(message, &bytes).is_ok();
@@ -183,14 +184,14 @@ impl SignatureTrace {
         message: [&[u8]; 2],
     ) -> crate::Result<(Self, Solution)> {
         let (point, solution) = lattice.open(signature, message)?;
-        let [s1, s2] = solution.halves.clone();
+        let [s1, s2] = solution.s.clone();
         let trace = Self {
             salt: signature[1..BODY_START].to_vec(),
             point,
             s1,
             s2,
-            squared_norm: squared_norm(&solution.halves),
-            bound: lattice.rules.bound,
+            squared_norm: squared_norm(&solution.s),
+            bound: lattice.rules.beta_squared,
             unpadded_len: solution.length,
         };
         Ok((trace, solution))

@@ -1,9 +1,10 @@
-//! NTRU trapdoors: finding a basis, checking one, and finding short preimages with it.
+//! NTRU lattices: finding a secret basis, checking one, and changing coordinates with it.
 
-pub(crate) mod search;
-mod solver;
-mod trapdoor;
+mod basis;
+mod ntru_gen;
+pub(crate) mod solver;
 mod workspace;
 
-pub(crate) use trapdoor::{Half, Trapdoor, decompose};
-pub(crate) use workspace::Workspace;
+pub(crate) use basis::{Basis, ldl};
+pub(crate) use ntru_gen::{Pairs, ntru_gen};
+pub(crate) use workspace::{Coordinates, Workspace};

@@ -1,65 +1,94 @@
-//! Temporary memory for work on secrets. It is wiped after use.
+//! Temporary memory for work on secrets, and the views that each step takes of it.
 
 use bytemuck::cast_slice_mut;
 
 use crate::{
-    arch::{Block, Secret, SecretBuffer, scrub_stack_after},
+    arch::{Block, Secret, scrub_stack_after},
+    memory::{blocks_for, cut, fft_blocks, total},
     random::point::SLACK,
+    ring::Degree,
 };
 
-/// Stack below a workspace that the work may touch, and that is scrubbed.
+/// Stack below a workspace that signing or loading a key may touch, and that is scrubbed.
 const DEEPEST_FRAMES: usize = 14 * 1024;
-const SEARCH_FRAMES: usize = 36 * 1024;
 
 pub(crate) struct Workspace<'a> {
-    /// Room for four FFTs.
-    pub spectra: &'a mut [Block],
-    /// The target, in [0, q), and [`SLACK`] more values.
-    pub point: &'a mut [i16],
-    /// The half of a preimage that is sent.
-    pub half: &'a mut [i16],
+    /// The point to sign, in [0, q), and [`SLACK`] more values.
+    pub c: &'a mut [i16],
+    /// The polynomial that a signature sends.
+    pub s2: &'a mut [i16],
+    pub scratch: Scratch<'a>,
+}
+
+/// The room of four FFTs. A step borrows it under one view, so no two steps can hold it at once.
+pub(crate) struct Scratch<'a>(&'a mut [Block]);
+
+/// The target t = (t0, t1) on its way to the lattice point z = (z0, z1), all as FFTs.
+pub(crate) struct Coordinates<'a> {
+    /// Starts as t0, and a sampler replaces it in place.
+    pub z0: &'a mut [Block],
+    /// Starts as t1, likewise.
+    pub z1: &'a mut [Block],
+    /// Stays, for t1 - z1.
+    pub t1: &'a mut [Block],
+    /// One FFT for the sampler to work in.
+    pub room: &'a mut [Block],
+}
+
+impl Scratch<'_> {
+    #[inline]
+    pub fn coordinates(&mut self) -> Coordinates<'_> {
+        let [z0, z1, t1, room] = self.cut([self.0.len() / 4; 4]);
+        Coordinates { z0, z1, t1, room }
+    }
+
+    /// The parts of a step's own layout.
+    #[inline]
+    pub fn cut<const PARTS: usize>(&mut self, layout: [usize; PARTS]) -> [&mut [Block]; PARTS] {
+        cut(&mut *self.0, layout)
+    }
+
+    /// Room for `count` numbers.
+    #[inline]
+    pub fn values<T: bytemuck::Pod>(&mut self, count: usize) -> &mut [T] {
+        &mut cast_slice_mut(self.0)[..count]
+    }
+
+    /// A copy of a polynomial, for a step that overwrites its input.
+    #[inline]
+    pub fn copy_of(&mut self, polynomial: &[i16]) -> &mut [i16] {
+        let copy = self.values(polynomial.len());
+        copy.copy_from_slice(polynomial);
+        copy
+    }
 }
 
 impl<'a> Workspace<'a> {
+    const fn layout(n: usize) -> [usize; 3] {
+        [4 * fft_blocks(n), blocks_for::<i16>(n), blocks_for::<i16>(n + SLACK)]
+    }
+
     /// The memory that [`Self::over`] takes.
-    pub const fn blocks(degree: usize) -> usize {
-        degree / 4 + (2 * degree + SLACK) * size_of::<i16>() / size_of::<Block>()
+    pub const fn blocks(n: usize) -> usize {
+        total(Self::layout(n))
     }
 
-    pub fn over(memory: &'a mut [Block], degree: usize) -> Self {
-        let (spectra, rest) = memory.split_at_mut(degree / 4);
-        let (half, point) = cast_slice_mut(rest).split_at_mut(degree);
-        Self { spectra, point, half }
+    /// A workspace in the caller's memory. The caller wipes that, and scrubs the stack.
+    pub fn over(memory: &'a mut [Block], n: usize) -> Self {
+        let [scratch, s2, c] = cut(memory, Self::layout(n));
+        Self { c: cast_slice_mut(c), s2: cast_slice_mut(s2), scratch: Scratch(scratch) }
     }
 
-    /// Runs `work` in a fresh workspace, then wipes that and the stack beneath it.
-    pub fn with<T>(degree: usize, work: impl FnOnce(&mut Workspace) -> T) -> T {
+    /// Runs `work` in a workspace on the stack, then wipes that and the stack beneath it.
+    pub fn with<T>(degree: Degree, work: impl FnOnce(&mut Workspace) -> T) -> T {
         #[inline(never)]
-        fn sized<const BLOCKS: usize, T>(
-            degree: usize,
-            work: impl FnOnce(&mut Workspace) -> T,
-        ) -> T {
+        fn sized<const BLOCKS: usize, T>(n: usize, work: impl FnOnce(&mut Workspace) -> T) -> T {
             let mut memory = Secret::<[Block; BLOCKS]>::zeroed();
-            scrub_stack_after::<DEEPEST_FRAMES, _>(|| {
-                work(&mut Workspace::over(&mut *memory, degree))
-            })
+            scrub_stack_after::<DEEPEST_FRAMES, _>(|| work(&mut Workspace::over(&mut *memory, n)))
         }
         match degree {
-            512 => sized::<{ Workspace::blocks(512) }, _>(degree, work),
-            _ => sized::<{ Workspace::blocks(1024) }, _>(degree, work),
+            Degree::N512 => sized::<{ Workspace::blocks(512) }, _>(degree.n(), work),
+            Degree::N1024 => sized::<{ Workspace::blocks(1024) }, _>(degree.n(), work),
         }
-    }
-
-    /// [`Self::with`], for work that searches for a key. This workspace is on the heap, which leaves
-    /// the stack to the solver.
-    pub fn for_search<T>(degree: usize, work: impl FnOnce(&mut Workspace) -> T) -> T {
-        let mut memory = SecretBuffer::zeroed(Self::blocks(degree));
-        scrub_stack_after::<SEARCH_FRAMES, _>(|| work(&mut Workspace::over(&mut memory, degree)))
-    }
-
-    /// The room of the FFTs, as one polynomial's coefficients.
-    pub fn spare_coefficients(spectra: &mut [Block]) -> &mut [i16] {
-        let degree = 4 * spectra.len();
-        &mut cast_slice_mut(spectra)[..degree]
     }
 }

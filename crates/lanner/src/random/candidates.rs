@@ -1,116 +1,119 @@
-//! Gaussian integers by rejection, from candidates that are made in bulk.
+//! SamplerZ (Falcon, algorithm 15): Gaussian integers by rejection, from candidates made in bulk.
 //!
-//! The specification accepts an offset z from a centre's floor when
-//! u < ccs exp(k^2 / 2 sigma_0^2 - (z - r)^2 / 2 sigma^2), where r is the centre's fraction. Taking
-//! logarithms, that is
+//! The specification draws z0 from BaseSampler and a bit b, and proposes z = b + (2b - 1) z0. With r
+//! the fraction of the centre mu, BerExp (algorithm 14) accepts floor(mu) + z when a uniform u has
 //!
 //! ```text
-//! (z - r)^2  <  2 sigma^2 (budget + ln ccs),    budget = -ln u + k^2 / 2 sigma_0^2
+//! u  <  ccs exp(z0^2 / 2 sigma_max^2 - (z - r)^2 / 2 sigma'^2)
 //! ```
 //!
-//! Offsets and budgets depend on neither key nor message, so they are made ahead, in vector lanes,
-//! and a trial is left with a few additions and products.
+//! Lanner takes logarithms of both sides, so it has no BerExp and no ApproxExp:
+//!
+//! ```text
+//! (z - r)^2  <  2 sigma'^2 (budget + ln ccs),    budget = -ln u + z0^2 / 2 sigma_max^2
+//! ```
+//!
+//! A *candidate* is z with its budget. It depends on neither key nor message, so candidates are made
+//! ahead, in vector lanes, and a trial is left with a few additions and products. u always has 64
+//! bits, where the specification reads as few bytes as decide the trial.
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::{
     chacha::{Batch, ChaCha, Entropy},
-    half_gaussian::{GROUPS, Proposal},
+    half_gaussian::{GROUPS, HalfGaussian},
 };
-use crate::arch::{Aligned, Real, Simd, Vector, declassify_trials, kernel};
+use crate::arch::{Block, Real, Simd, Vector, declassify_trials, kernel};
 
-/// The unit of a buffer of candidates.
-pub(crate) type Row = Aligned<[f64; 8]>;
-
-/// A sampler's width sigma, as the two numbers that a trial needs.
+/// A sampler's deviation sigma', as the two numbers that a trial needs.
 #[derive(Clone, Copy)]
 pub(crate) struct Width {
-    /// 2 sigma^2.
-    pub spread: f64,
-    /// ln ccs, which evens out the rate of acceptance between widths.
-    pub handicap: f64,
+    /// 2 sigma'^2.
+    pub two_sigma_squared: f64,
+    /// ccs = sigma_min / sigma' makes a trial succeed equally often at every width.
+    pub ln_ccs: f64,
 }
 
-/// The rows that hold at least this many candidates.
-pub(crate) const fn rows_for(candidates: usize) -> usize {
-    2 * (1 + 2 * GROUPS * candidates.div_ceil(16 * GROUPS))
+/// The memory of a stream that holds at least this many candidates at a time.
+pub(crate) const fn blocks_for_candidates(count: usize) -> usize {
+    1 + 2 * GROUPS * count.div_ceil(16 * GROUPS)
 }
 
-/// Rows for a stream that is refilled as it goes, and stays in the first-level cache.
-pub(crate) const ROLLING: usize = rows_for(112);
+/// The memory of a stream that is refilled as it goes, and stays in the first-level cache.
+pub(crate) const ROLLING: usize = blocks_for_candidates(112);
 
 /// An endless stream of candidates. Each is spent at most once, and the sequence does not depend
-/// on how many the buffer holds.
+/// on how many the memory holds.
 pub(crate) struct Candidates<'a, E = ChaCha> {
-    proposal: Proposal,
-    entropy: &'a mut E,
+    base: &'static HalfGaussian,
+    entropy: E,
     /// The first unspent candidate. It reveals only the number of trials.
     cursor: u32,
-    /// The two halves of a buffer that its owner wipes. Each starts with a row for the candidates
-    /// that were unspent at the last refill.
-    offsets: &'a mut [f64],
+    /// In memory that its owner wipes. The first eight of each are kept for the candidates that
+    /// were unspent at the last refill.
+    z: &'a mut [f64],
     budgets: &'a mut [f64],
 }
 
 impl<'a, E: Entropy> Candidates<'a, E> {
-    /// A stream that fills the buffer, of [`rows_for`] some number, when first used.
-    pub fn new(proposal: Proposal, entropy: &'a mut E, buffer: &'a mut [Row]) -> Self {
-        let stream = Self::resume(proposal, entropy, buffer);
-        Self { cursor: stream.offsets.len() as u32, ..stream }
+    /// A stream that fills its memory, of [`blocks_for_candidates`] some number, when first used.
+    pub fn new(base: &'static HalfGaussian, entropy: E, memory: &'a mut [Block]) -> Self {
+        let stream = Self::resume(base, entropy, memory);
+        Self { cursor: stream.z.len() as u32, ..stream }
     }
 
-    /// The stream over a buffer that an earlier one filled and left unspent.
-    pub fn resume(proposal: Proposal, entropy: &'a mut E, buffer: &'a mut [Row]) -> Self {
-        let numbers: &mut [f64] = cast_slice_mut(buffer);
-        let (offsets, budgets) = numbers.split_at_mut(numbers.len() / 2);
-        Self { proposal, entropy, cursor: 8, offsets, budgets }
+    /// The stream over memory that an earlier one filled from this entropy, and left unspent.
+    pub fn resume(base: &'static HalfGaussian, entropy: E, memory: &'a mut [Block]) -> Self {
+        let numbers: &mut [f64] = cast_slice_mut(memory);
+        let (z, budgets) = numbers.split_at_mut(numbers.len() / 2);
+        Self { base, entropy, cursor: 8, z, budgets }
     }
 
     /// Replaces the spent candidates. At most eight may be unspent.
     #[cold]
     #[inline(never)]
     pub fn refill<S: Simd>(&mut self, simd: S) {
-        let [offsets, budgets] =
-            [&mut *self.offsets, self.budgets].map(cast_slice_mut::<_, S::F64>);
-        let last = offsets.len() - 1;
-        (offsets[0], budgets[0]) = (offsets[last], budgets[last]);
+        let [z, budgets] = [&mut *self.z, self.budgets].map(cast_slice_mut::<_, S::F64>);
+        let last = z.len() - 1;
+        (z[0], budgets[0]) = (z[last], budgets[last]);
         self.cursor -= 8 * last as u32;
         // The caller scrubs the stack, and this copy with it.
         let mut pair = <[Batch; 2]>::zeroed();
         let budgets = budgets[1..].as_chunks_mut().0;
-        for (i, offsets) in offsets[1..].as_chunks_mut().0.iter_mut().enumerate() {
+        for (i, z) in z[1..].as_chunks_mut().0.iter_mut().enumerate() {
             if i % 2 == 0 {
                 self.entropy.next_pair(simd, &mut pair);
             }
-            self.proposal.propose(simd, &pair[i % 2], offsets, &mut budgets[i]);
+            self.base.propose(simd, &pair[i % 2], z, &mut budgets[i]);
         }
     }
 
-    /// Tries the next `V::LANES` candidates without spending them. Each lane gives its integer,
-    /// the squared distance from the centre, and the limit below which that is accepted.
+    /// Tries the next `V::LANES` candidates without spending them. Each lane gives floor(mu) + z,
+    /// then the left and the right side of the test above.
     #[inline(always)]
-    fn peek<S: Simd, V: Real>(&mut self, simd: S, centre: V, width: Width) -> [V; 3] {
-        let (offset, budget) = loop {
+    fn peek<S: Simd, V: Real>(&mut self, simd: S, mu: V, width: Width) -> [V; 3] {
+        let (z, budget) = loop {
             let window = self.cursor as usize..self.cursor as usize + V::LANES;
-            match (self.offsets.get(window.clone()), self.budgets.get(window)) {
-                (Some(offsets), Some(budgets)) => break (V::load(offsets), V::load(budgets)),
+            match (self.z.get(window.clone()), self.budgets.get(window)) {
+                (Some(z), Some(budgets)) => break (V::load(z), V::load(budgets)),
                 _ => self.refill(simd),
             }
         };
-        let integer = centre.floor() + offset;
-        let distance = integer - centre;
-        let limit = (budget + V::splat(width.handicap)) * V::splat(width.spread);
-        [integer, distance * distance, limit]
+        let integer = mu.floor() + z;
+        let z_minus_r = integer - mu;
+        let limit = (budget + V::splat(width.ln_ccs)) * V::splat(width.two_sigma_squared);
+        [integer, z_minus_r * z_minus_r, limit]
     }
 
-    /// One Gaussian integer: the first accepted candidate, found several at a time. The centre and
-    /// the result each have one value in all their lanes.
+    /// SamplerZ(mu, sigma'): the first candidate that is accepted. Several are tried at once, and
+    /// those after the accepted one stay unspent. mu and the result each have one value in all
+    /// their lanes.
     #[inline(always)]
-    pub fn sample<S: Simd, V: Real>(&mut self, simd: S, centre: V, width: Width) -> V {
-        let centre = S::Trials::from_fn(|lane| centre.lanes()[lane % V::LANES]);
+    pub fn sampler_z<S: Simd, V: Real>(&mut self, simd: S, mu: V, width: Width) -> V {
+        let mu = S::Trials::from_fn(|lane| mu.lanes()[lane % V::LANES]);
         loop {
-            let [integers, distances, limits] = self.peek(simd, centre, width);
-            let (index, integer) = S::first_below(distances, limits, integers);
+            let [integers, squares, limits] = self.peek(simd, mu, width);
+            let (index, integer) = S::first_below(squares, limits, integers);
             if index < S::Trials::LANES {
                 self.cursor += index as u32 + 1;
                 return V::splat(integer.lanes()[0]);
@@ -119,26 +122,28 @@ impl<'a, E: Entropy> Candidates<'a, E> {
         }
     }
 
-    /// Replaces each centre with a Gaussian integer of the proposal's own width. The length is a
-    /// multiple of 64.
-    pub fn round_all<S: Simd>(&mut self, simd: S, centres: &mut [f64]) {
-        let width = Width { spread: self.proposal.spread(), handicap: 0.0 };
+    /// Replaces each centre with a Gaussian integer of the base sampler's own width, for which ccs
+    /// is 1. The length is a multiple of 64.
+    pub fn sample_each<S: Simd>(&mut self, simd: S, centres: &mut [f64]) {
+        let width = Width { two_sigma_squared: self.base.two_sigma_squared, ln_ccs: 0.0 };
         kernel!(simd, {
             for run in cast_slice_mut::<_, [S::F64; 8]>(centres) {
                 // Three centres in four take their first candidate; the rest go on one by one.
                 let (centres, mut accepted) = (*run, 0u64);
-                for (i, &centre) in centres.iter().enumerate() {
-                    let [integers, distances, limits] = self.peek(simd, centre, width);
+                for (i, &mu) in centres.iter().enumerate() {
+                    let [integers, squares, limits] = self.peek(simd, mu, width);
                     self.cursor += 8;
                     run[i] = integers;
-                    accepted |= u64::from(S::sign_bits(distances - limits)) << (8 * i);
+                    // A difference is negative, and has its sign bit set, where the test passes.
+                    accepted |= u64::from(S::sign_bits(squares - limits)) << (8 * i);
                 }
                 let centres: &[S::Real] = cast_slice(&centres);
                 let integers: &mut [S::Real] = cast_slice_mut(run);
                 let mut rejected = !declassify_trials(accepted);
                 while rejected != 0 {
                     let i = rejected.trailing_zeros() as usize;
-                    integers[i] = self.sample(simd, centres[i], width);
+                    integers[i] = self.sampler_z(simd, centres[i], width);
+                    // Clears the lowest set bit.
                     rejected &= rejected - 1;
                 }
             }

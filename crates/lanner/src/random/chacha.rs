@@ -18,7 +18,14 @@ pub(crate) trait Entropy {
     fn next_pair<S: Simd>(&mut self, simd: S, pair: &mut [Batch; 2]);
 }
 
+impl<E: Entropy> Entropy for &mut E {
+    fn next_pair<S: Simd>(&mut self, simd: S, pair: &mut [Batch; 2]) {
+        E::next_pair(self, simd, pair);
+    }
+}
+
 /// One ChaCha20 key stream. No operation draws more than a small part of its 2^32 blocks.
+#[derive(Clone)]
 pub(crate) struct ChaCha {
     /// The input block, with the counter of the next batch's first block.
     input: Secret<[u32; 16]>,
@@ -34,6 +41,11 @@ impl ChaCha {
         }
         input[13] = stream;
         Self { input }
+    }
+
+    /// Streams 0 and 1 of a seed, which are independent.
+    pub fn two(seed: &Seed) -> [Self; 2] {
+        [0, 1].map(|stream| Self::new(seed, stream))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The proposals of the integer samplers: half-Gaussians read from reverse cumulative tables.
+//! BaseSampler (Falcon, algorithm 12), and the candidates that SamplerZ makes of its output.
 
 use super::chacha::Batch;
 use crate::{
@@ -6,145 +6,58 @@ use crate::{
     math::{logarithm, unit_fraction},
 };
 
-/// A distribution on k >= 0 with weight exp(-k^2 / 2 sigma^2).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Proposal {
-    /// Falcon's base sampler.
-    Falcon,
-    /// SOLMAE's smoothing width at degree 512.
-    Smoothing512,
-    /// SOLMAE's smoothing width at degree 1024.
-    Smoothing1024,
+/// Vectors of candidates made from one [`Batch`].
+pub(crate) const GROUPS: usize = 7;
+
+/// The distribution on z0 >= 0 with weight exp(-z0^2 / 2 sigma_max^2).
+pub(crate) struct HalfGaussian {
+    /// The specification's RCDT: entry i is 2^`bits` times the probability that z0 > i.
+    pub rcdt: Thresholds,
+    /// At least 64, and at most 81.
+    pub bits: u32,
+    /// 2 sigma_max^2, and its reciprocal.
+    pub two_sigma_squared: f64,
+    inverse: f64,
 }
 
-impl Proposal {
-    pub const fn smoothing(degree: usize) -> Self {
-        if degree == 512 { Self::Smoothing512 } else { Self::Smoothing1024 }
+impl HalfGaussian {
+    pub const fn new(two_sigma_squared: f64, bits: u32, rcdt: &'static [u128]) -> Self {
+        assert!(64 <= bits && bits <= 81);
+        let inverse = 1.0 / two_sigma_squared;
+        Self { rcdt: Thresholds::new(rcdt), bits, two_sigma_squared, inverse }
     }
 
-    /// 2 sigma^2, for sigma = 1.8205, 1.338 and 1.351.
-    #[inline(always)]
-    pub const fn spread(self) -> f64 {
-        match self {
-            Self::Falcon => 6.6284405,
-            Self::Smoothing512 => 3.580488,
-            Self::Smoothing1024 => 3.650402,
-        }
-    }
-
-    /// The precision of [`Self::table`]: at least 64 bits, and at most 81.
-    #[inline(always)]
-    pub const fn bits(self) -> u32 {
-        if matches!(self, Self::Falcon) { 72 } else { 80 }
-    }
-
-    /// Entry i is the probability that k > i. Each single probability is rounded down.
-    #[inline(always)]
-    pub const fn table(self) -> &'static Thresholds {
-        match self {
-            Self::Falcon => {
-                const {
-                    &Thresholds::new(&[
-                        3024686241123004913666,
-                        1564742784480091954050,
-                        636254429462080897535,
-                        199560484645026482916,
-                        47667343854657281903,
-                        8595902006365044063,
-                        1163297957344668388,
-                        117656387352093658,
-                        8867391802663976,
-                        496969357462633,
-                        20680885154299,
-                        638331848991,
-                        14602316184,
-                        247426747,
-                        3104126,
-                        28824,
-                        198,
-                        1,
-                    ])
-                }
-            }
-            Self::Smoothing512 => {
-                const {
-                    &Thresholds::new(&[
-                        653591737699407149532308,
-                        233581811783572153694653,
-                        51873316203436532944394,
-                        6905544859506049224988,
-                        539965341740252288461,
-                        24517193412488963615,
-                        642243316389878393,
-                        9670662219413904,
-                        83528005606879,
-                        413341637762,
-                        1171093268,
-                        1898932,
-                        1760,
-                    ])
-                }
-            }
-            Self::Smoothing1024 => {
-                const {
-                    &Thresholds::new(&[
-                        657717212662639338839383,
-                        238591500912376699784004,
-                        54332273946344395977694,
-                        7497242850795352706141,
-                        614381704547508222294,
-                        29559530609753407558,
-                        829553454377749225,
-                        13528654321880959,
-                        127936510452914,
-                        700690299675,
-                        2220951171,
-                        4072432,
-                        4318,
-                        2,
-                    ])
-                }
-            }
-        }
-    }
-
-    /// Makes 56 candidates from a batch: an offset z = b + (2b - 1) k, and a budget
-    /// -ln u + k^2 / 2 sigma^2.
+    /// Makes 56 [candidates](super::candidates) from a batch: z = b + (2b - 1) z0, and its budget
+    /// -ln u + z0^2 / 2 sigma_max^2. z0 is the number of entries above a uniform index, as in the
+    /// specification.
     ///
-    /// Group g takes the bit b (on top) and the low 63 bits of the table's index from row 2g, and
-    /// u from row 2g + 1. The index's higher bits are field g, of nine bits, of row 14 and then of
-    /// row 15.
+    /// Group g takes the bit b (on top) and the low 63 bits of the index from row 2g, and u from
+    /// row 2g + 1. The index's higher bits are field g, of nine bits, of row 14 and then of row 15.
     pub fn propose<S: Simd>(
-        self,
+        &self,
         simd: S,
         batch: &Batch,
-        offsets: &mut [S::F64; GROUPS],
+        z: &mut [S::F64; GROUPS],
         budgets: &mut [S::F64; GROUPS],
     ) {
-        let exponent = match self {
-            Self::Falcon => const { 1.0 / Self::Falcon.spread() },
-            Self::Smoothing512 => const { 1.0 / Self::Smoothing512.spread() },
-            Self::Smoothing1024 => const { 1.0 / Self::Smoothing1024.spread() },
-        };
-        let (table, high_mask) = (self.table(), (1 << (self.bits() - 63)) - 1);
+        let (rcdt, inverse, high_mask) = (&self.rcdt, self.inverse, (1 << (self.bits - 63)) - 1);
         kernel!(simd, {
             let rows: &[S::U64; 16] = bytemuck::cast_ref(batch);
             let (mut lower, mut upper) = (rows[14], rows[15]);
             for group in 0..GROUPS {
                 let (word, u) = (rows[2 * group], rows[2 * group + 1]);
+                // Nine bits of `lower`, with those of `upper` above them.
                 let high = S::U64::splat(511).select(lower, upper << 9) & S::U64::splat(high_mask);
                 (lower, upper) = (lower >> 9, upper >> 9);
-                let k =
-                    S::F64::from_integer(S::count_above(table, high, word & S::U64::splat(LOW_63)));
-                let (up, down) = (k + S::F64::splat(1.0), S::F64::splat(0.0) - k);
-                let is_up = S::F64::from_bits(word).sign_mask();
-                offsets[group] = S::F64::from_bits(is_up.select(up.to_bits(), down.to_bits()));
+                let low = word & S::U64::splat(LOW_63);
+                let z0 = S::F64::from_integer(S::count_above(rcdt, high, low));
+                // Both values of z are computed, and b, spread over a whole word, picks one.
+                let (up, down) = (z0 + S::F64::splat(1.0), S::F64::splat(0.0) - z0);
+                let b = S::F64::from_bits(word).sign_mask();
+                z[group] = S::F64::from_bits(b.select(up.to_bits(), down.to_bits()));
                 budgets[group] =
-                    k * k * S::F64::splat(exponent) - logarithm(unit_fraction::<S::F64>(u, 0.5));
+                    z0 * z0 * S::F64::splat(inverse) - logarithm(unit_fraction::<S::F64>(u, 0.5));
             }
         })
     }
 }
-
-/// Vectors of candidates made from one [`Batch`].
-pub(crate) const GROUPS: usize = 7;

@@ -157,7 +157,6 @@ pub(super) fn duplex<S: Simd>(
 }
 
 /// Permutes one state in each lane. The lanes' sidelines take turns.
-#[cfg(feature = "alloc")]
 pub(super) fn permute_lanes<S: Simd>(
     simd: S,
     states: &mut [S::KeccakLanes; 25],

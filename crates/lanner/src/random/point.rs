@@ -1,4 +1,5 @@
-//! HashToPoint: SHAKE256 output as a polynomial modulo q. All of it is public.
+//! HashToPoint (Falcon, algorithm 3): SHAKE256 output as a polynomial c modulo q. All of it is
+//! public, so words are skipped in variable time.
 
 use super::shake::{RATE, Sideline, Squeezer};
 use crate::{
@@ -16,7 +17,6 @@ const BLOCKS_AT_ONCE: usize = if cfg!(microcontroller) { 1 } else { 8 };
 pub(crate) type Fingerprint = [u8; 56];
 
 /// Writes the point, with coefficients in [0, q), to a buffer of n + [`SLACK`] values.
-#[cfg(feature = "alloc")]
 pub(crate) fn hash_to_point<S: Simd>(
     simd: S,
     output: &mut Squeezer,

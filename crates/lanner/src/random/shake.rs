@@ -67,7 +67,6 @@ impl Shake256 {
     }
 
     /// The first `N` bytes of output, for `N` up to [`RATE`].
-    #[cfg(feature = "alloc")]
     pub fn digest<S: Simd, const N: usize>(simd: S, parts: &[&[u8]]) -> [u8; N] {
         const { assert!(N <= RATE) };
         let mut block = [0; RATE];

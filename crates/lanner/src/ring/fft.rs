@@ -24,7 +24,8 @@ pub(crate) fn slots_mut<S: Simd>(blocks: &mut [Block]) -> &mut [Slots<S>] {
     cast_slice_mut(blocks)
 }
 
-/// From the values of a polynomial's even and odd parts, its values at a root and at its negative.
+/// One step of mergefft (Falcon, algorithm 2): from the values of a polynomial's even and odd parts,
+/// its values at a root and at its negative.
 #[inline(always)]
 pub(crate) fn merge<R: Real>(
     even: Complex<R>,
@@ -35,7 +36,7 @@ pub(crate) fn merge<R: Real>(
     [even + turned, even - turned]
 }
 
-/// The inverse of [`merge`].
+/// One step of splitfft (Falcon, algorithm 1), the inverse of [`merge`].
 #[inline(always)]
 pub(crate) fn split<R: Real>(
     plus: Complex<R>,

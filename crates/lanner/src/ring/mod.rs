@@ -3,13 +3,10 @@
 //! Coefficients are slices of `i16`, an NTT is a slice of [`Residues`], and an FFT is a slice of
 //! [`Block`](crate::arch::Block)s. All lie on cache line boundaries.
 
-#[cfg(feature = "alloc")]
 pub(crate) mod complex;
-#[cfg(feature = "alloc")]
 pub(crate) mod fft;
 pub(crate) mod modular;
 mod ntt;
-#[cfg(feature = "alloc")]
 pub(crate) mod roots;
 
 #[cfg(all(test, feature = "std"))]
@@ -20,5 +17,28 @@ pub(crate) use ntt::{RING_512, RING_1024, Residues, Ring};
 /// The modulus.
 pub(crate) const Q: i16 = 12289;
 
+/// The degree n of a ring. Code that differs between degrees matches on this, so that a new one
+/// cannot pass for an old one.
+#[derive(Clone, Copy)]
+#[repr(usize)]
+pub(crate) enum Degree {
+    N512 = 512,
+    N1024 = 1024,
+}
+
+impl Degree {
+    #[inline(always)]
+    pub const fn n(self) -> usize {
+        self as usize
+    }
+
+    pub const fn ring(self) -> &'static Ring {
+        match self {
+            Self::N512 => &RING_512,
+            Self::N1024 => &RING_1024,
+        }
+    }
+}
+
 /// The largest degree.
-pub(crate) const MAX_DEGREE: usize = 1024;
+pub(crate) const MAX_DEGREE: usize = Degree::N1024.n();

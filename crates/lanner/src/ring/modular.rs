@@ -56,7 +56,6 @@ pub(super) fn shrink<V: Short>(a: V) -> V {
 }
 
 /// The representative in [0, q) when |a| <= 24578.
-#[cfg(feature = "alloc")]
 #[inline(always)]
 pub(crate) fn canonical<V: Short>(a: V) -> V {
     centre(a - V::splat(Q / 2)) + V::splat(Q / 2)
@@ -82,7 +81,6 @@ pub(crate) fn squared_norm<S: Simd>(simd: S, values: &[i16]) -> u32 {
 }
 
 /// Whether any value exceeds `limit` in magnitude. The answer is as secret as the values.
-#[cfg(feature = "alloc")]
 pub(crate) fn exceeds<S: Simd>(simd: S, values: &[i16], limit: i16) -> bool {
     kernel!(simd, {
         let mut outside = S::I16::splat(0);

@@ -160,6 +160,7 @@ impl Ring {
     }
 
     #[inline(always)]
+    #[cfg(all(test, feature = "std"))]
     pub const fn degree(&self) -> usize {
         self.units.len() * UNIT
     }
@@ -219,7 +220,6 @@ impl Ring {
     }
 
     /// Whether a polynomial has an inverse. The answer is as secret as the polynomial.
-    #[cfg(feature = "alloc")]
     pub fn is_invertible<S: Simd>(simd: S, a: &[Residues]) -> bool {
         use crate::arch::{Bits, Integer, Vector};
         kernel!(simd, {
@@ -234,7 +234,6 @@ impl Ring {
     }
 
     /// Replaces each value with its (q - 2)th power: its inverse, or zero for zero.
-    #[cfg(feature = "alloc")]
     pub fn invert<S: Simd>(simd: S, a: &mut [Residues]) {
         const EXPONENT: u32 = Q as u32 - 2;
         /// Montgomery products leave 2^32 / a.

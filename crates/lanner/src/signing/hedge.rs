@@ -2,7 +2,10 @@
 //!
 //! Two different signatures for one key, salt and message reveal the key. So salt and seed both
 //! come from the private key and fresh randomness, and the seed from the hashed point too. A random
-//! source that repeats, or a forked process, then gives the same signature or an unrelated one.
+//! source that repeats, or a cloned machine, then gives the same signature or an unrelated one.
+//!
+//! Draws that are made before the message cannot depend on it, and have no such protection. Only
+//! `no_snapshots` makes them.
 
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -10,15 +13,35 @@ use rand_core::TryCryptoRng;
 use zeroize::Zeroizing;
 
 use crate::{
-    Error, KeySpec, Result, Scheme,
-    arch::{SecretBuffer, Simd, declassify},
-    random::{chacha::Seed, point::Fingerprint, shake::Shake256},
-    verification::Salt,
+    Error, Result,
+    arch::{Block, Secret, Simd, declassify},
+    random::{
+        chacha::{ChaCha, Seed},
+        point::Fingerprint,
+        shake::Shake256,
+    },
+    rules::Salt,
 };
 
 /// Names the samplers. Any change to what a seed makes them output needs a new version here, so
 /// that two releases never answer one salt and message differently.
 const SAMPLER_VERSION: &[u8] = b"lanner-signer-v2";
+
+/// For each scheme, the digest of every centre and width that this version's samplers meet in
+/// [`pinning`](crate::pinning): first in ordinary signing, then under `no_snapshots`.
+///
+/// One regrouped product changes these, though it changes one signature in 20 000. **Never change
+/// one without changing [`SAMPLER_VERSION`].**
+#[cfg(any(feature = "pinning", all(test, feature = "std")))]
+pub(crate) const PINNED_CENTRES: &[(&str, [u64; 2])] = &[
+    ("falcon-512", [0xef3e_9049_c034_120f, 0x23bb_00d4_dbff_10e1]),
+    ("falcon-1024", [0x03cb_2187_e7a6_8e17, 0x36e3_4a32_9aba_4800]),
+    ("solmae-512", [0x1a29_36d1_c0f7_40bc, 0xf95d_9c0c_a9be_fd9b]),
+    ("solmae-1024", [0x3b50_88f8_b70c_3fb2, 0x8073_73ca_30cf_6321]),
+    ("online-falcon-512", [0xdc0c_ae00_0bfe_2cff, 0x886d_59b3_f477_2d0f]),
+    ("online-falcon-1024", [0xd772_7e39_f9bf_3039, 0x2f6c_2c77_01e4_47d0]),
+    ("online-falcon-512-roundoff", [0xa0e1_9dd1_f2f2_f0a7, 0x7cd7_295c_8fd0_cb67]),
+];
 
 /// Names the way from a seed to a key, which must never change.
 const KEY_DERIVATION: &[u8] = b"lanner-keygen-v1";
@@ -35,24 +58,45 @@ pub(crate) fn draw<const N: usize>(
     Ok(bytes)
 }
 
-/// The generator's seed for the key of a user's seed.
-pub(crate) fn key_seed<S: Simd>(simd: S, spec: KeySpec, seed: &Seed) -> Seed {
-    Shake256::digest(simd, &[KEY_DERIVATION, spec.scheme.name().as_bytes(), &[0, spec.uses], seed])
+/// The generator's seed for the key of a user's seed, under a scheme's name.
+pub(crate) fn key_seed<S: Simd>(simd: S, scheme: &str, uses: u8, seed: &Seed) -> Seed {
+    Shake256::digest(simd, &[KEY_DERIVATION, scheme.as_bytes(), &[0, uses], seed])
+}
+
+/// Where the sampler of one signature gets its random values. Drawing ahead changes when the work
+/// is done, never what a seed gives.
+pub(crate) enum Draws<'a> {
+    /// From [`Hedge::seed`], as they are needed.
+    Hedged(&'a Hedge, &'a Salt),
+    /// From memory that the scheme's `draw_ahead` filled, and then from the generators that it left.
+    /// **They must never serve twice.**
+    Ahead(&'a [ChaCha; 2], &'a mut [Block]),
+}
+
+/// What a salt and seed that come before any point are for.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    /// A signature's salt, and the draws or mask made ahead for it.
+    Presignature,
+    /// A certificate's salt, and a few-time key that signs behind masks.
+    MaskedKey,
+    /// A certificate's salt, and a few-time key that signs with Falcon's sampler.
+    SamplingKey,
 }
 
 /// The source of one key's salts and seeds. Callers scrub the stack afterwards.
 pub(crate) struct Hedge {
-    /// On the heap, so that moving a key leaves no copy.
-    key_digest: SecretBuffer<u8>,
+    key_digest: Secret<[u8; 32]>,
     /// How often work was done ahead of a message.
     count: AtomicUsize,
 }
 
 impl Hedge {
-    pub fn new<S: Simd>(simd: S, scheme: Scheme, private_key: &[u8]) -> Self {
-        let digest: [u8; 32] =
-            Shake256::digest(simd, &[SAMPLER_VERSION, scheme.name().as_bytes(), &[0], private_key]);
-        Self { key_digest: SecretBuffer::joined(&[&digest]), count: AtomicUsize::new(0) }
+    pub fn new<S: Simd>(simd: S, scheme: &str, private_key: &[u8]) -> Self {
+        let mut key_digest = Secret::zeroed();
+        *key_digest =
+            Shake256::digest(simd, &[SAMPLER_VERSION, scheme.as_bytes(), &[0], private_key]);
+        Self { key_digest, count: AtomicUsize::new(0) }
     }
 
     /// One permutation: the longest input is one byte short of the rate.
@@ -63,9 +107,10 @@ impl Hedge {
         randomness: &Salt,
         detail: &[u8],
     ) -> [u8; N] {
-        Shake256::digest(simd, &[&self.key_digest, purpose, randomness, detail])
+        Shake256::digest(simd, &[&*self.key_digest, purpose, randomness, detail])
     }
 
+    /// The salt r. The specification draws it directly; a weak source could then choose it.
     pub fn salt<S: Simd>(&self, simd: S, randomness: &Salt) -> Salt {
         declassify(self.derive(simd, b"salt   ", randomness, &[]), "the salt is sent")
     }
@@ -80,9 +125,14 @@ impl Hedge {
     pub fn salt_and_seed_ahead<S: Simd>(
         &self,
         simd: S,
-        purpose: &[u8; 7],
+        purpose: Purpose,
         randomness: &Salt,
     ) -> (Salt, Seed) {
+        let purpose = match purpose {
+            Purpose::Presignature => b"presign",
+            Purpose::MaskedKey => b"token  ",
+            Purpose::SamplingKey => b"stored ",
+        };
         let count = self.count.fetch_add(1, Relaxed) as u64;
         let bytes: [u8; 72] = self.derive(simd, purpose, randomness, &count.to_le_bytes());
         let salt = core::array::from_fn(|i| bytes[32 + i]);

@@ -1,15 +1,7 @@
-//! The signer that all schemes share: private keys, their randomness, and the retry loop.
+//! What signing has in common across schemes: the one signing function, and its salts and seeds.
 
-mod draws;
-mod group;
 pub(crate) mod hedge;
-mod private_key;
-mod release;
+mod sign;
 
-#[cfg(all(test, feature = "std"))]
-mod tests;
-
-pub(crate) use draws::Draws;
-pub(crate) use group::Group;
-pub(crate) use private_key::{PrivateKey, Sampler};
-pub(crate) use release::Envelope;
+pub(crate) use hedge::Draws;
+pub(crate) use sign::{Attempts, Envelope, Retries, sign};

@@ -2,7 +2,6 @@
 
 use bytemuck::Zeroable;
 
-use super::{BODY_START, Rules};
 use crate::{
     Error, Family, Form, KeyFault, Result, Scheme, SignatureFault,
     arch::{Aligned, Simd},
@@ -10,16 +9,14 @@ use crate::{
         compressed::Scan,
         keys::{check_header, decode_public},
     },
+    few_time::{CERTIFICATE_CONTEXT, MAX_USES, ONLINE_PREFIX_LEN},
     random::{
         point::{SLACK, hash_to_point_beside},
         shake::{Shake256, Squeezer},
     },
-    ring::Residues,
-    scheme::{MAX_USES, ONLINE_PREFIX_LEN},
+    ring::{Degree, Residues},
+    rules::{BODY_START, Rules},
 };
-
-/// What a certificate signs before the prefix and the few-time key.
-pub(crate) const CERTIFICATE_CONTEXT: &[u8] = b"lanner-online-v1";
 
 /// A public key in Falcon's layout, of the right length, and its NTT if that is known.
 #[derive(Clone, Copy)]
@@ -59,7 +56,7 @@ pub(crate) type Room<'a> = [&'a mut [i16]; 3];
 
 /// Runs `work` with a room for this degree and another for a scan, on no more stack than they need.
 #[inline]
-pub(crate) fn with_room<T>(degree: usize, work: impl FnOnce(&mut Room, &mut [u8]) -> T) -> T {
+pub(crate) fn with_room<T>(degree: Degree, work: impl FnOnce(&mut Room, &mut [u8]) -> T) -> T {
     #[inline(never)]
     fn sized<const LEN: usize, T>(work: impl FnOnce(&mut Room, &mut [u8]) -> T) -> T {
         // A literal would be built apart and copied, when optimising for size.
@@ -67,8 +64,8 @@ pub(crate) fn with_room<T>(degree: usize, work: impl FnOnce(&mut Room, &mut [u8]
         work(&mut [a, b, c], bytemuck::cast_slice_mut(d))
     }
     match degree {
-        512 => sized::<{ 512 + SLACK }, _>(work),
-        _ => sized::<{ 1024 + SLACK }, _>(work),
+        Degree::N512 => sized::<{ 512 + SLACK }, _>(work),
+        Degree::N1024 => sized::<{ 1024 + SLACK }, _>(work),
     }
 }
 
@@ -83,8 +80,8 @@ pub(crate) fn check_prefix(
         return Err(KeyFault::Length { expected, found: key.len() });
     }
     let (prefix, rest) = key.split_at(scheme.key_prefix_len());
-    if let &[profile, uses] = prefix {
-        check_header(profile, scheme.profile())?;
+    if let (Some(expected), &[profile, uses]) = (scheme.profile(), prefix) {
+        check_header(profile, expected.byte)?;
         if !(1..=MAX_USES).contains(&uses) {
             return Err(KeyFault::Uses(uses));
         }
@@ -106,7 +103,7 @@ impl<'a> Claims<'a> {
             .map_err(Error::InvalidPublicKey)?;
         let key = Key { encoded, transformed };
         let direct =
-            Claim { rules: Rules::of_key(scheme), key, signature, message, role: Role::Direct };
+            Claim { rules: scheme.key_rules(), key, signature, message, role: Role::Direct };
         if scheme.family() != Family::Online {
             return Ok(Self { certificate: None, message: direct.framed()? });
         }
@@ -138,7 +135,7 @@ impl<'a> Claim<'a> {
         message: &'a [u8],
         signature: &'a [u8],
     ) -> Result<Self> {
-        let rules = Rules::of_message(scheme);
+        let rules = scheme.message_rules();
         if signature.len() != rules.padded_len {
             return Err(SignatureFault::Length(signature.len()).into());
         }
@@ -182,7 +179,7 @@ impl<'a> Claim<'a> {
         hash: &mut Squeezer,
         form: Option<Form>,
     ) -> Result<()> {
-        with_room(self.rules.degree(), |room, states| {
+        with_room(self.rules.degree, |room, states| {
             self.check_in(simd, hash, &mut self.scan(states), form, room)
         })
     }
@@ -197,8 +194,8 @@ impl<'a> Claim<'a> {
         room: &mut Room,
     ) -> Result<()> {
         let Self { rules, key, signature, .. } = *self;
-        let degree = rules.degree();
-        let [point, half, h] = room.each_mut().map(|buffer| &mut buffer[..degree + SLACK]);
+        let degree = rules.n();
+        let [c, s2, h] = room.each_mut().map(|buffer| &mut buffer[..degree + SLACK]);
         let h = match key.transformed {
             Some(h) => h,
             None => {
@@ -211,10 +208,9 @@ impl<'a> Claim<'a> {
                 rules.ring.forward(simd, &mut h[..degree])
             }
         };
-        hash_to_point_beside(simd, hash, point, scan);
-        let unpadded = rules
-            .decode_scanned(simd, signature, scan, half)
-            .map_err(|fault| self.refusal(fault))?;
+        hash_to_point_beside(simd, hash, c, scan);
+        let unpadded =
+            rules.decode_scanned(simd, signature, scan, s2).map_err(|fault| self.refusal(fault))?;
         let required = match form {
             Some(Form::Padded) => rules.padded_len,
             Some(_) => unpadded,
@@ -223,7 +219,7 @@ impl<'a> Claim<'a> {
         if signature.len() != required {
             return Err(SignatureFault::Form.into());
         }
-        if rules.squared_norm(simd, h, point, &mut half[..degree]) > rules.bound {
+        if rules.squared_norm(simd, h, c, &mut s2[..degree]) > rules.beta_squared {
             return Err(self.refusal(SignatureFault::Mismatch));
         }
         Ok(())

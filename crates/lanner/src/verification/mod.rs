@@ -1,12 +1,8 @@
-//! The verifier that all schemes share.
+//! Verify (Falcon, algorithm 16), which all schemes share.
 //!
 //! A signature of Falcon or SOLMAE makes one [`Claim`]. A signature of an online scheme makes two:
 //! its certificate, then its few-time signature.
 
 mod claim;
-mod rules;
 
-pub(crate) use claim::{
-    CERTIFICATE_CONTEXT, Claim, Claims, Key, Role, Room, check_prefix, with_room,
-};
-pub(crate) use rules::{BODY_START, Rules, SIGNATURE, Salt};
+pub(crate) use claim::{Claim, Claims, Key, Role, Room, check_prefix, with_room};

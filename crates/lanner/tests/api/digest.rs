@@ -6,13 +6,19 @@
 use chacha20::ChaCha20Rng;
 use lanner::{
     Family, Form, Scheme, SigningKey,
-    online::StoredToken,
+    online::{Presignature, StoredToken},
     rand_core::{Rng, SeedableRng},
 };
 use sha2::{Digest, Sha256};
 
 /// [`digest`], in hexadecimal. It changes only with the samplers' version; keys never change.
-pub const FROZEN: &str = "0180cdcc39d8662382a6586db43649edc8448e0c0070ec3fbafb2b3ca71d46b9";
+pub const FROZEN: &str = "4d9ee9da2a8932074273b58a1a13f93231bf2e636e4d92ee16663c4ad77a5f71";
+
+/// The same for [`digest_with`] the draws of `no_snapshots`. Those take the operating system's
+/// randomness, so only the library's own tests can repeat them.
+#[allow(dead_code)]
+pub const FROZEN_NO_SNAPSHOTS: &str =
+    "0180cdcc39d8662382a6586db43649edc8448e0c0070ec3fbafb2b3ca71d46b9";
 
 const KEYS_PER_SCHEME: u8 = 8;
 
@@ -21,12 +27,19 @@ const MESSAGE_LENGTHS: [usize; 6] = [0, 1, 95, 96, 232, 1000];
 
 /// Runs every scheme on the back end in use.
 pub fn digest() -> [u8; 32] {
+    digest_with(|key, rng| key.presign_with_rng(rng))
+}
+
+type Presign = fn(&SigningKey, &mut ChaCha20Rng) -> lanner::Result<Presignature>;
+
+pub fn digest_with(presign: Presign) -> [u8; 32] {
     let mut transcript = Transcript { hash: Sha256::new(), rng: ChaCha20Rng::from_seed([0; 32]) };
-    for scheme in Scheme::ALL {
+    // Later schemes have digests of their own.
+    for scheme in Scheme::ALL.into_iter().filter(|scheme| scheme.id() <= 7) {
         for index in 0..KEYS_PER_SCHEME {
             let uses = if scheme.family() == Family::Online { index + 1 } else { 1 };
             let spec = scheme.with_uses(uses).unwrap();
-            transcript.exercise(&SigningKey::from_seed(spec, &[index; 32]).unwrap());
+            transcript.exercise(&SigningKey::from_seed(spec, &[index; 32]).unwrap(), presign);
         }
     }
     transcript.hash.finalize().into()
@@ -38,7 +51,7 @@ struct Transcript {
 }
 
 impl Transcript {
-    fn exercise(&mut self, key: &SigningKey) {
+    fn exercise(&mut self, key: &SigningKey, presign: Presign) {
         self.hash.update(key.as_bytes());
         self.hash.update(key.verifying_key().as_bytes());
         let mut text = [0; 1000];
@@ -56,7 +69,7 @@ impl Transcript {
             self.judge(key, &text[..length], &signature);
         }
 
-        let mut presignature = key.presign_with_rng(&mut self.rng).unwrap();
+        let mut presignature = presign(key, &mut self.rng).unwrap();
         for length in 0..presignature.uses_left() {
             self.judge(key, &text[..length], &presignature.sign(&text[..length]).unwrap());
         }

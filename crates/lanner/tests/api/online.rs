@@ -9,7 +9,9 @@ use lanner::{
 
 use crate::{
     model::{Dice, flipped, resized},
-    support::{is_online, key_of, keys, online_keys, plain_keys, signature_by, verdict},
+    support::{
+        in_each_mode, is_online, key_of, keys, online_keys, plain_keys, signature_by, verdict,
+    },
 };
 
 const MESSAGE: &[u8] = b"message";
@@ -21,10 +23,10 @@ fn head_len(scheme: Scheme) -> usize {
 
 #[test]
 fn work_done_ahead_signs_as_often_as_its_key_says_and_no_more() {
-    for scheme in Scheme::ALL {
+    for (scheme, presign) in in_each_mode(Scheme::ALL) {
         for uses in if is_online(scheme) { &[1, 2, 8][..] } else { &[1] } {
             let key = SigningKey::from_seed(scheme.with_uses(*uses).unwrap(), &[2; 32]).unwrap();
-            let (mut ahead, public) = (key.presign().unwrap(), key.verifying_key().clone());
+            let (mut ahead, public) = (presign(&key).unwrap(), key.verifying_key().clone());
             drop(key);
             assert_eq!(ahead.scheme(), scheme);
             let mut signatures = HashSet::new();
@@ -49,8 +51,8 @@ fn work_done_ahead_signs_as_often_as_its_key_says_and_no_more() {
 
 #[test]
 fn an_abandoned_signer_has_spent_its_use() {
-    for key in keys() {
-        let mut ahead = key.presign().unwrap();
+    for (key, presign) in in_each_mode(keys()) {
+        let mut ahead = presign(key).unwrap();
         drop(ahead.signer().unwrap().chain(MESSAGE));
         assert_eq!(ahead.sign(MESSAGE), Err(Error::Exhausted));
     }
@@ -59,8 +61,8 @@ fn an_abandoned_signer_has_spent_its_use() {
 #[test]
 fn a_presignature_signs_in_every_form() {
     let key = key_of(Scheme::Falcon512);
-    for form in Form::ALL {
-        let signature = key.presign().unwrap().sign_as(form, MESSAGE).unwrap();
+    for (form, presign) in in_each_mode(Form::ALL) {
+        let signature = presign(key).unwrap().sign_as(form, MESSAGE).unwrap();
         assert_eq!(forms::convert(key.scheme(), &signature, form).unwrap(), signature);
         let padded = forms::convert(key.scheme(), &signature, Form::Padded).unwrap();
         verdict(key.verifying_key(), MESSAGE, &padded).unwrap();
@@ -126,9 +128,9 @@ fn the_certificate_binds_the_profile_and_the_number_of_uses() {
 
 #[test]
 fn a_certified_key_takes_the_signatures_of_its_own_token_alone() {
-    for scheme in online_keys().map(SigningKey::scheme) {
+    for (scheme, presign) in in_each_mode(online_keys().map(SigningKey::scheme)) {
         let key = SigningKey::from_seed(scheme.with_uses(2).unwrap(), &[2; 32]).unwrap();
-        let (mut token, other) = (key.presign().unwrap(), key.sign(MESSAGE).unwrap());
+        let (mut token, other) = (presign(&key).unwrap(), key.sign(MESSAGE).unwrap());
         let certified =
             CertifiedKey::new(key.verifying_key(), &token.sign(b"first").unwrap()).unwrap();
         let verdict = |message: &[u8], signature: &[u8]| {

@@ -10,7 +10,7 @@ use lanner::{
     online::{Pool, few_time_part},
 };
 
-use crate::support::{key_of, wait_for};
+use crate::support::{MODES, key_of, wait_for};
 
 #[test]
 fn a_pool_fills_and_fills_again_once_half_has_gone() {
@@ -46,8 +46,11 @@ fn a_pool_holds_whole_tokens_and_has_limits() {
 fn threads_never_get_the_same_use_and_a_dry_pool_still_signs() {
     let online =
         SigningKey::from_seed(Scheme::OnlineFalcon512.with_uses(2).unwrap(), &[0; 32]).unwrap();
-    for key in [key_of(Scheme::Falcon512), &online] {
-        let (scheme, pool) = (key.scheme(), Pool::new(key, 8).unwrap());
+    for (key, (_, new_pool)) in [key_of(Scheme::Falcon512), &online]
+        .into_iter()
+        .flat_map(|key| MODES.map(|mode| (key, mode)))
+    {
+        let (scheme, pool) = (key.scheme(), new_pool(key, 8).unwrap());
         wait_for(&pool, 8);
         let signatures = thread::scope(|scope| {
             let sign = || (0..20).map(|_| pool.sign(b"message").unwrap()).collect::<Vec<_>>();

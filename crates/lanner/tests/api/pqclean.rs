@@ -38,7 +38,7 @@ macro_rules! both_ways {
                         let message = vec![length as u8; length];
                         let ours = key.sign_as(Form::$form, &message).unwrap();
                         assert!(accepts!(peer, public.as_bytes(), &message, &ours));
-                        let ahead = key.presign().unwrap().sign_as(Form::$form, &message).unwrap();
+                        let ahead = key.presign_no_snapshots().unwrap().sign_as(Form::$form, &message).unwrap();
                         assert!(accepts!(peer, public.as_bytes(), &message, &ahead));
                         assert!(!accepts!(peer, public.as_bytes(), b"another", &ours));
 
@@ -92,7 +92,8 @@ fn online_signatures_are_two_padded_falcon_signatures() {
         let (prefix, long_term) = key.verifying_key().as_bytes().split_at(2);
         assert_eq!(prefix, [profile, 8]);
 
-        let (mut token, stored) = (key.presign().unwrap(), StoredToken::generate(&key).unwrap());
+        let (mut token, stored) =
+            (key.presign_no_snapshots().unwrap(), StoredToken::generate(&key).unwrap());
         let signers = (0..8).map(|_| token.signer()).chain([key.signer(), stored.signer()]);
         for signer in signers {
             let signature = signer.unwrap().chain(b"message").finish().unwrap();
@@ -114,7 +115,9 @@ fn solmae_512_is_padded_falcon_under_minus_h() {
     let negated = model::public_key(&h.iter().map(|h| model::modulo_q(-h)).collect::<Vec<_>>());
     on_every_backend(|| {
         for message in (0..50).map(|byte| [byte; 33]) {
-            for signature in [key.sign(&message), key.presign().unwrap().sign(&message)] {
+            for signature in
+                [key.sign(&message), key.presign_no_snapshots().unwrap().sign(&message)]
+            {
                 let signature = &signature.unwrap();
                 assert!(accepts!(falconpadded512, &negated, &message, signature));
                 assert!(!accepts!(

@@ -9,9 +9,10 @@ use crate::{
 };
 
 #[test]
+#[cfg_attr(not(shared), ignore = "needs ../shared")]
 fn all_known_answers_of_falcon_verify_and_convert() {
     for scheme in [Scheme::Falcon512, Scheme::Falcon1024] {
-        let Some(records) = vectors::known_answers(scheme.degree()) else { return };
+        let records = vectors::known_answers(scheme.degree());
         on_every_backend(|| {
             for (count, record) in records.iter().enumerate() {
                 let key = SigningKey::from_bytes(scheme, &record.private_key).unwrap();
@@ -39,9 +40,9 @@ fn all_known_answers_of_falcon_verify_and_convert() {
 }
 
 /// A file of SOLMAE's vectors, and its scheme.
-fn solmae(name: &str) -> Option<(Scheme, Value)> {
-    let file = vectors::json(&format!("solmae/{name}.json"))?;
-    Some((format!("solmae-{}", file["degree"]).parse().unwrap(), file))
+fn solmae(name: &str) -> (Scheme, Value) {
+    let file = vectors::json(&format!("solmae/{name}.json"));
+    (format!("solmae-{}", file["degree"]).parse().unwrap(), file)
 }
 
 fn message_and_signature(case: &Value) -> [Vec<u8>; 2] {
@@ -49,9 +50,10 @@ fn message_and_signature(case: &Value) -> [Vec<u8>; 2] {
 }
 
 #[test]
+#[cfg_attr(not(shared), ignore = "needs ../shared")]
 fn the_solmae_authors_keys_load_and_their_signatures_verify() {
     for name in ["published_512", "python_512", "python_1024", "c_core_512", "c_core_1024"] {
-        let Some((scheme, file)) = solmae(name) else { return };
+        let (scheme, file) = solmae(name);
         on_every_backend(|| {
             for record in vectors::list(&file["keys"]) {
                 let key = SigningKey::from_bytes(scheme, &vectors::private_key(record)).unwrap();
@@ -85,9 +87,10 @@ fn the_solmae_authors_keys_load_and_their_signatures_verify() {
 }
 
 #[test]
+#[cfg_attr(not(shared), ignore = "needs ../shared")]
 fn the_edge_cases_of_solmae_get_their_listed_verdicts() {
     for name in ["verify_edge_512", "verify_edge_1024"] {
-        let Some((scheme, file)) = solmae(name) else { return };
+        let (scheme, file) = solmae(name);
         on_every_backend(|| {
             for case in vectors::list(&file["cases"]) {
                 let h = vectors::polynomial(

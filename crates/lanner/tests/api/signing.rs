@@ -92,7 +92,7 @@ fn are_uncorrelated(a: &[i16], b: &[i16]) -> bool {
 fn each_use_of_a_token_has_its_own_mask_even_if_the_source_repeats() {
     for scheme in online_keys().map(SigningKey::scheme) {
         let key = SigningKey::from_seed(scheme.with_uses(8).unwrap(), &[0; 32]).unwrap();
-        let mut token = key.presign_with_rng(&mut Stuck(0)).unwrap();
+        let mut token = key.presign_no_snapshots_with_rng(&mut Stuck(0)).unwrap();
         let halves = [(); 8]
             .map(|()| forms::signature_coefficients(scheme, &token.sign(b"").unwrap()).unwrap());
         assert!(
@@ -109,8 +109,9 @@ fn salts_differ_between_keys_schemes_sources_and_ways_of_signing() {
         let mut signatures = vec![key.sign(b""), key.sign(b"")];
         for word in [0, 1] {
             signatures.push(key.sign_with_rng(&mut Stuck(word), b""));
-            // Work done ahead has only a counter to guard it, which clones share.
-            signatures.push(key.clone().presign_with_rng(&mut Stuck(0)).unwrap().sign(b""));
+            // Loading the key again resets its counter, so only the system's randomness differs.
+            let key = SigningKey::from_bytes(key.scheme(), key.as_bytes()).unwrap();
+            signatures.push(key.presign_no_snapshots_with_rng(&mut Stuck(0)).unwrap().sign(b""));
         }
         for signature in signatures {
             assert!(salts.insert(salt(key.scheme(), &signature.unwrap())), "{}", key.scheme());
@@ -161,11 +162,12 @@ fn a_failing_source_is_an_error() {
         SigningKey::generate_with_rng(key.scheme(), &mut Failing).err(),
         key.sign_with_rng(&mut Failing, b"").err(),
         key.presign_with_rng(&mut Failing).err(),
+        key.presign_no_snapshots_with_rng(&mut Failing).err(),
         StoredToken::generate_with_rng(key, &mut Failing).err(),
         StoredToken::generate(key).unwrap().signer_with_rng(&mut Failing).err(),
         batch::sign_with_rng(&mut Failing, Form::Padded, key, &[b""], Threads::ALL).err(),
     ];
-    assert_eq!(errors, [Some(Error::Randomness); 6]);
+    assert_eq!(errors, [Some(Error::Randomness); 7]);
 }
 
 #[test]

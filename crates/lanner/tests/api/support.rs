@@ -10,7 +10,8 @@ use std::{
 
 use chacha20::ChaCha20Rng;
 use lanner::{
-    Backend, Error, Family, Form, Scheme, SignatureFault, SigningKey, VerifyingKey, online::Pool,
+    Backend, Error, Family, Form, Scheme, SignatureFault, SigningKey, VerifyingKey,
+    online::{Pool, Presignature},
     rand_core::SeedableRng,
 };
 
@@ -28,9 +29,23 @@ pub fn on_every_backend(mut test: impl FnMut()) {
     lanner::set_backend(before).unwrap();
 }
 
+pub type Presign = fn(&SigningKey) -> lanner::Result<Presignature>;
+pub type NewPool = fn(&SigningKey, usize) -> lanner::Result<Pool>;
+
+/// The two ways of working ahead: the default, and `no_snapshots`.
+pub const MODES: [(Presign, NewPool); 2] =
+    [(SigningKey::presign, Pool::new), (SigningKey::presign_no_snapshots, Pool::new_no_snapshots)];
+
+/// Each of these things, with each way of presigning.
+pub fn in_each_mode<T: Copy>(
+    things: impl IntoIterator<Item = T>,
+) -> impl Iterator<Item = (T, Presign)> {
+    things.into_iter().flat_map(|thing| MODES.map(|(presign, _)| (thing, presign)))
+}
+
 /// One key of each scheme.
 pub fn keys() -> &'static [SigningKey] {
-    static KEYS: LazyLock<[SigningKey; 7]> = LazyLock::new(|| {
+    static KEYS: LazyLock<[SigningKey; Scheme::ALL.len()]> = LazyLock::new(|| {
         Scheme::ALL.map(|scheme| SigningKey::from_seed(scheme, &[1; 32]).unwrap())
     });
     &*KEYS

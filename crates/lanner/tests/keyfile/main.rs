@@ -4,6 +4,8 @@
 #![cfg(all(feature = "pem", feature = "std"))]
 
 mod layouts;
+#[path = "../model/mod.rs"]
+mod model;
 mod passwords;
 mod saving;
 mod stored;

@@ -1,27 +1,23 @@
 //! Keys and certificates that other vendors wrote, from the vectors beside the repository.
 
 use std::collections::HashMap;
-use std::path::Path;
-use std::{env, fs};
 
 use lanner::keyfile::Fingerprint;
 use pkcs8::der::asn1::BitStringRef;
 use pkcs8::der::{Decode, pem};
 
-use super::*;
+use super::{model::vectors, *};
 
 #[test]
+#[cfg_attr(not(shared), ignore = "needs ../shared")]
 fn other_vendors_files_load_and_their_signatures_verify() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/vectors/pkix");
-    let Ok(manifest) = fs::read(folder.join("manifest.json")) else {
-        assert_ne!(env::var("CI").as_deref(), Ok("true"), "CI needs the vectors");
-        return eprintln!("skipped: no vectors in {}", folder.display());
-    };
+    let read = |name: &str| vectors::file(&format!("pkix/{name}"));
+    let manifest = read("manifest.json");
     let manifest: Vec<HashMap<String, String>> = serde_json::from_slice(&manifest).unwrap();
     let (mut loaded, mut verified) = (0, 0);
     for entry in &manifest {
         let name = &entry["file"];
-        let file = fs::read(folder.join(name)).unwrap();
+        let file = read(name);
         let fingerprint = match &entry["kind"][..] {
             "pkcs8" => keyfile::decode_signing_key(&file, None, None)
                 .map(|key| Fingerprint::of(key.verifying_key())),
@@ -41,7 +37,7 @@ fn other_vendors_files_load_and_their_signatures_verify() {
             let fields = Vec::<AnyRef<'_>>::from_der(&der).unwrap();
             let (signed, signature) = (fields[0], fields[2]);
             let signature = signature.decode_as::<BitStringRef<'_>>().unwrap();
-            let key = keyfile::load_verifying_key(folder.join(signer), None).unwrap();
+            let key = keyfile::decode_verifying_key(&read(signer), None).unwrap();
             key.verify(&signed.to_der().unwrap(), signature.raw_bytes()).expect(name);
             verified += 1;
         }

@@ -1,23 +1,24 @@
-//! The published test vectors, which lie beside the repository and may be absent.
+//! The one loader of the published test vectors, which lie beside the repository in `../shared`.
+//!
+//! They may be absent, so a test that calls this is marked
+//! `#[cfg_attr(not(shared), ignore = "needs ../shared")]`. `build.rs` sets that flag.
 
-use std::{collections::HashMap, format, io::Write, string::String, vec::Vec};
+use std::{collections::HashMap, format, string::String, vec::Vec};
 
 use serde_json::Value;
 
-/// A file of the vectors. Only CI is sure to have them.
-pub fn read(name: &str) -> Option<String> {
+/// A file of the vectors.
+pub fn file(name: &str) -> Vec<u8> {
     let path = format!("{}/../../../shared/vectors/{name}", env!("CARGO_MANIFEST_DIR"));
-    let text = std::fs::read_to_string(&path).ok();
-    if text.is_none() {
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "{path} is missing");
-        // Not `eprintln!`, which the harness hides when a test passes.
-        let _ = writeln!(std::io::stderr(), "skipped: {path} is missing");
-    }
-    text
+    std::fs::read(&path).unwrap_or_else(|error| panic!("{path}: {error}"))
 }
 
-pub fn json(name: &str) -> Option<Value> {
-    read(name).map(|text| serde_json::from_str(&text).unwrap())
+pub fn read(name: &str) -> String {
+    String::from_utf8(file(name)).unwrap()
+}
+
+pub fn json(name: &str) -> Value {
+    serde_json::from_slice(&file(name)).unwrap()
 }
 
 /// A list that is not empty.
@@ -49,8 +50,8 @@ pub struct KnownAnswer {
 }
 
 /// All 100 records of a degree, in the order of their counts.
-pub fn known_answers(degree: usize) -> Option<Vec<KnownAnswer>> {
-    let text = read(&format!("falcon/falcon{degree}-KAT.rsp"))?;
+pub fn known_answers(degree: usize) -> Vec<KnownAnswer> {
+    let text = read(&format!("falcon/falcon{degree}-KAT.rsp"));
     let parse = |record: &str| {
         let fields: HashMap<_, _> =
             record.lines().filter_map(|line| line.split_once(" = ")).collect();
@@ -60,5 +61,5 @@ pub fn known_answers(degree: usize) -> Option<Vec<KnownAnswer>> {
     };
     let records: Vec<_> = text.split("count = ").skip(1).map(parse).collect();
     assert_eq!(records.len(), 100);
-    Some(records)
+    records
 }

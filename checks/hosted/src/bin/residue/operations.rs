@@ -7,6 +7,7 @@ use lanner::{
     batch::{self, Threads},
     keyfile::{self, Format},
     online::StoredToken,
+    pinning::presign_repeatably,
     rand_core::{TryCryptoRng, TryRng, utils::next_word_via_fill},
 };
 
@@ -87,7 +88,7 @@ fn hold<T>(result: &T) {
 
 pub type Operation = (&'static str, fn(&Inputs));
 
-pub const OPERATIONS: [Operation; 14] = [
+pub const OPERATIONS: [Operation; 16] = [
     ("generate", |it| {
         hold(&SigningKey::generate_with_rng(it.scheme, &mut Source(&it.seed)).unwrap())
     }),
@@ -112,6 +113,12 @@ pub const OPERATIONS: [Operation; 14] = [
         presignature.sign(b"").unwrap();
         assert_eq!(presignature.sign(b""), Err(Error::Exhausted));
     }),
+    ("draw ahead", |it| hold(&presign_repeatably(&it.key, &mut it.rng()).unwrap())),
+    ("draw ahead and sign", |it| {
+        let mut presignature = presign_repeatably(&it.key, &mut it.rng()).unwrap();
+        hold(&presignature);
+        presignature.sign(b"").unwrap();
+    }),
     ("use a stored token", |it| {
         if let Some(bytes) = &it.token {
             let token = StoredToken::from_bytes(it.scheme, bytes).unwrap();
@@ -120,7 +127,7 @@ pub const OPERATIONS: [Operation; 14] = [
         }
     }),
     ("refuse a form", |it| {
-        let signer = it.key.presign_with_rng(&mut it.rng()).unwrap().signer().unwrap();
+        let signer = presign_repeatably(&it.key, &mut it.rng()).unwrap().signer().unwrap();
         hold(&signer);
         let is_falcon = it.scheme.family() == Family::Falcon;
         assert_eq!(signer.finish_as(Form::ConstantTime).is_ok(), is_falcon);
@@ -131,9 +138,10 @@ pub const OPERATIONS: [Operation; 14] = [
             SigningKey::generate_with_rng(it.scheme, &mut failing()).err(),
             it.key.sign_with_rng(&mut failing(), b"").err(),
             it.key.presign_with_rng(&mut failing()).err(),
+            it.key.presign_no_snapshots_with_rng(&mut failing()).err(),
             batch::sign_with_rng(&mut failing(), Form::Padded, &it.key, &[b""], Threads::ONE).err(),
         ];
-        assert_eq!(errors, [Some(Error::Randomness); 4]);
+        assert_eq!(errors, [Some(Error::Randomness); 5]);
     }),
 ];
 

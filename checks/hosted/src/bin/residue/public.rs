@@ -22,6 +22,9 @@ fn signatures(it: &Inputs) -> Vec<Vec<u8>> {
             .unwrap();
     all.push(fresh().sign_with_rng(&mut it.rng(), b"").unwrap());
     all.push(fresh().presign_with_rng(&mut it.rng()).unwrap().sign(b"").unwrap());
+    all.push(
+        lanner::pinning::presign_repeatably(&fresh(), &mut it.rng()).unwrap().sign(b"").unwrap(),
+    );
     if let Some(bytes) = &it.token {
         let token = StoredToken::from_bytes(it.scheme, bytes).unwrap();
         all.push(token.signer_with_rng(&mut it.rng()).unwrap().finish().unwrap());

@@ -6,8 +6,8 @@ use super::require_online;
 use crate::{
     Result, Scheme, SignatureFault, Verifier, VerifyingKey,
     api::verifying_key::check,
-    scheme::ONLINE_PREFIX_LEN,
-    verification::{Claim, Claims, Key, Rules},
+    few_time::ONLINE_PREFIX_LEN,
+    verification::{Claim, Claims, Key},
 };
 
 /// The end of an online signature, which is all that a [`CertifiedKey`] needs.
@@ -19,7 +19,7 @@ pub fn few_time_part(scheme: Scheme, signature: &[u8]) -> Result<&[u8]> {
     if signature.len() != scheme.signature_len() {
         return Err(SignatureFault::Length(signature.len()).into());
     }
-    Ok(&signature[signature.len() - Rules::of_message(scheme).padded_len..])
+    Ok(&signature[signature.len() - scheme.message_rules().padded_len..])
 }
 
 /// A token's few-time public key, whose certificate has been checked.

@@ -11,9 +11,13 @@
 //! # Ok::<(), lanner::Error>(())
 //! ```
 //!
-//! For Falcon and SOLMAE that is a *presignature*, and the result is an ordinary signature with
-//! full security. For the online schemes it is a *token*: faster still, and independent of the
-//! long-term key, but its signature is longer and its security is heuristic.
+//! For Falcon and SOLMAE that is a *presignature*, and the result is an ordinary signature. For the
+//! online schemes it is a *token*, which signs without the long-term key; its signature is longer.
+//!
+//! By default both are harmless however often a snapshot of the machine copies them, and sign as
+//! fast as a prepared key. [`presign_no_snapshots`](crate::SigningKey::presign_no_snapshots) and
+//! [`Pool::new_no_snapshots`] are faster, for callers who can promise that there will be no such
+//! copy. Their tokens sign behind masks, whose security is heuristic.
 
 mod certified;
 mod loss;
@@ -29,8 +33,8 @@ pub use pool::Pool;
 pub use presignature::Presignature;
 pub use stored::StoredToken;
 
-use crate::{Error, Family, Result, Scheme};
+use crate::{Error, Result, Scheme, few_time::Profile};
 
-fn require_online(scheme: Scheme) -> Result<()> {
-    if scheme.family() == Family::Online { Ok(()) } else { Err(Error::NotOnline(scheme)) }
+fn require_online(scheme: Scheme) -> Result<&'static Profile> {
+    scheme.profile().ok_or(Error::NotOnline(scheme))
 }

@@ -7,7 +7,11 @@ use std::{
     vec::Vec,
 };
 
-use crate::{Error, Form, Result, Signer, SigningKey, api::signer::check_form, arch::Process};
+use super::Presignature;
+use crate::{
+    Error, Form, Result, Signer, SigningKey,
+    arch::{Engine, Process},
+};
 
 /// Presignatures or tokens for many threads to sign with.
 ///
@@ -21,7 +25,11 @@ pub struct Pool {
     filler: Option<JoinHandle<()>>,
 }
 
+/// Makes one presignature or token.
+type Presign = fn(&SigningKey) -> Result<Presignature>;
+
 struct Shared {
+    presign: Presign,
     capacity: usize,
     stock: Mutex<Stock>,
     wake_filler: Condvar,
@@ -47,7 +55,7 @@ impl Shared {
             let idle = |stock: &mut Stock| !stock.is_filling && stock.key.is_some();
             let stock = self.wake_filler.wait_while(self.stock(), idle);
             let key = stock.unwrap_or_else(PoisonError::into_inner).key.clone();
-            let Some(fresh) = key.map(|key| key.presign()) else { return };
+            let Some(fresh) = key.as_ref().map(self.presign) else { return };
             let mut stock = self.stock();
             // After a failure, signers drain the stock and then meet the error themselves.
             stock.is_filling = fresh.is_ok_and(|fresh| {
@@ -59,20 +67,40 @@ impl Shared {
 }
 
 impl Pool {
-    /// The most signatures that a pool prepares. Each takes up to 64 KiB.
+    /// The most signatures that a pool prepares. Each takes up to 128 KiB.
     pub const MAX_CAPACITY: usize = 1 << 16;
 
-    /// Starts preparing `capacity` signatures, rounded up to whole tokens.
+    /// Starts preparing `capacity` signatures by [`SigningKey::presign`], rounded up to whole
+    /// tokens. The stock is harmless however often a snapshot of the machine copies it.
     ///
     /// # Errors
-    /// [`Error::PoolCapacity`] or [`Error::Threads`].
+    /// [`Error::PoolCapacity`], [`Error::RoundingMode`] or [`Error::Threads`].
     pub fn new(key: &SigningKey, capacity: usize) -> Result<Self> {
+        Self::start(key, capacity, SigningKey::presign)
+    }
+
+    /// [`Self::new`], by [`SigningKey::presign_no_snapshots`]. **Calling this is a promise that this
+    /// memory is never resumed twice:** one clone of a machine with a large pool leaks the key.
+    ///
+    /// # Errors
+    /// As [`Self::new`].
+    pub fn new_no_snapshots(key: &SigningKey, capacity: usize) -> Result<Self> {
+        Self::start(key, capacity, SigningKey::presign_no_snapshots)
+    }
+
+    fn start(key: &SigningKey, capacity: usize, presign: Presign) -> Result<Self> {
+        // The thread would inherit a changed rounding mode, and never fill the pool.
+        Engine::for_signing()?;
         if !(1..=Self::MAX_CAPACITY).contains(&capacity) {
             return Err(Error::PoolCapacity);
         }
         let stock = Stock { ready: Default::default(), is_filling: true, key: Some(key.clone()) };
-        let shared =
-            Arc::new(Shared { capacity, stock: Mutex::new(stock), wake_filler: Condvar::new() });
+        let shared = Arc::new(Shared {
+            presign,
+            capacity,
+            stock: Mutex::new(stock),
+            wake_filler: Condvar::new(),
+        });
         let filler = Arc::clone(&shared);
         let filler =
             thread::Builder::new().name("lanner-pool".into()).spawn(move || filler.keep_full());
@@ -112,7 +140,7 @@ impl Pool {
     /// # Errors
     /// [`Error::Randomness`] or [`Error::UnsupportedForm`].
     pub fn sign_as(&self, form: Form, message: &[u8]) -> Result<Vec<u8>> {
-        check_form(self.key().scheme(), form)?;
+        self.key().scheme().check_form(form)?;
         self.signer()?.chain(message).finish_as(form)
     }
 

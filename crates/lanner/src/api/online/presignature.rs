@@ -1,46 +1,103 @@
 //! Presignatures and tokens in memory.
 
-use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
+use alloc::{sync::Arc, vec::Vec};
 use core::fmt;
 
+#[cfg(feature = "std")]
+use getrandom::SysRng;
+use rand_core::TryCryptoRng;
+
 use crate::{
-    Error, Family, Form, Result, Scheme, Signer, SigningKey,
-    api::signer::{Ahead, check_form},
-    arch::{Engine, Process, Simd, Wiped, dispatch},
-    few_time::{Mask, Token},
-    ntru::Workspace,
-    random::chacha::Seed,
-    signing::{Draws, hedge::Randomness},
-    verification::Salt,
+    Error, Form, Result, Scheme, Signer, SigningKey,
+    arch::{Engine, Process, dispatch},
+    prepared::Ahead,
+    signing::hedge::{self, Randomness},
 };
 
 /// Work done ahead of a message: a presignature, good for one signature, or an online scheme's
 /// token, good for as many as its key's [`uses`](SigningKey::uses).
 ///
-/// It is as secret as the key, and using it twice over would leak that. So it cannot be cloned or
-/// stored, each use is wiped when spent, and it refuses to work in a forked child. It cannot
-/// detect a snapshot of the machine: drop it before taking one.
+/// It is as secret as the key. It cannot be cloned or stored, each use is wiped when spent, and it
+/// refuses to work in a forked child. One from [`SigningKey::presign`] is harmless even so if a
+/// snapshot of the machine copies it; one from [`SigningKey::presign_no_snapshots`] is not.
 pub struct Presignature {
     scheme: Scheme,
     pub(super) uses: Vec<Signer>,
 }
 
+impl SigningKey {
+    /// Does the work of signing that needs no message and is safe to copy.
+    ///
+    /// For an online scheme that is a token: a few-time key with its certificate and tree, which
+    /// then signs with Falcon's full sampler. For Falcon and SOLMAE it is only the salt.
+    ///
+    /// # Errors
+    /// [`Error::Randomness`].
+    #[cfg(feature = "std")]
+    pub fn presign(&self) -> Result<Presignature> {
+        self.presign_with_rng(&mut SysRng)
+    }
+
+    /// [`Self::presign`], with 40 bytes of the caller's randomness for each use. A source that
+    /// repeats does not endanger the key.
+    ///
+    /// # Errors
+    /// [`Error::Randomness`].
+    pub fn presign_with_rng(&self, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Presignature> {
+        let first = hedge::draw(rng)?;
+        let key = self.key_for_messages(&first)?;
+        let mut uses = Vec::with_capacity(self.uses().into());
+        for randomness in [Ok(first)].into_iter().chain((1..self.uses()).map(|_| hedge::draw(rng)))
+        {
+            let mut signer = Signer::hedged(Arc::clone(&key), randomness?)?;
+            signer.origin = Some(Process::current());
+            uses.push(signer);
+        }
+        Ok(Presignature { scheme: self.scheme(), uses })
+    }
+
+    /// Does all the work that needs no message, for the least latency: it draws the sampler's
+    /// random values or, for an online scheme, a token's masks.
+    ///
+    /// **Calling this is a promise that this memory is never resumed twice**, as a snapshot or clone
+    /// of a virtual machine or container would do. Draws that serve two messages leak the key, and a
+    /// process cannot tell that it was copied. A `fork` is caught.
+    ///
+    /// # Errors
+    /// [`Error::Randomness`].
+    #[cfg(feature = "std")]
+    pub fn presign_no_snapshots(&self) -> Result<Presignature> {
+        Presignature::drawn_ahead(self, &hedge::draw(&mut SysRng)?)
+    }
+
+    /// [`Self::presign_no_snapshots`], with 40 bytes of the caller's randomness.
+    ///
+    /// With the feature `std`, the operating system's is mixed in. Without it, the promise covers
+    /// the source too: it must never repeat, after a restart or for the same key loaded again.
+    ///
+    /// # Errors
+    /// [`Error::Randomness`].
+    pub fn presign_no_snapshots_with_rng(
+        &self,
+        rng: &mut (impl TryCryptoRng + ?Sized),
+    ) -> Result<Presignature> {
+        let randomness = &mut hedge::draw(rng)?;
+        // A generator in user space, however well seeded, repeats in every forked child.
+        #[cfg(feature = "std")]
+        for (byte, fresh) in randomness.iter_mut().zip(hedge::draw::<40>(&mut SysRng)?.iter()) {
+            *byte ^= fresh;
+        }
+        Presignature::drawn_ahead(self, randomness)
+    }
+}
+
 impl Presignature {
-    pub(crate) fn new(key: &SigningKey, randomness: &Randomness) -> Result<Self> {
-        let engine = Engine::for_signing()?;
-        let (scheme, degree) = (key.scheme(), key.scheme().degree());
+    pub(crate) fn drawn_ahead(key: &SigningKey, randomness: &Randomness) -> Result<Self> {
+        let (engine, scheme) = (Engine::for_signing()?, key.scheme());
+        let uses =
+            dispatch!(engine, |simd| Ahead::draw(simd, &key.private, key.uses(), randomness))?;
         let signer = |(salt, ahead)| Signer::ahead(engine, scheme, salt, ahead);
-        let uses = dispatch!(engine, |simd| match scheme.family() {
-            Family::Online => {
-                let uses =
-                    Workspace::for_search(degree, |work| token_uses(simd, key, randomness, work))?;
-                uses.into_iter().map(signer).collect()
-            }
-            Family::Falcon | Family::Solmae => {
-                vec![signer(Workspace::with(degree, |_| only_use(simd, key, randomness)))]
-            }
-        });
-        Ok(Self { scheme, uses })
+        Ok(Self { scheme, uses: uses.into_iter().map(signer).collect() })
     }
 
     /// The scheme of the key that made this.
@@ -66,7 +123,7 @@ impl Presignature {
     /// # Errors
     /// As [`Self::sign`], or [`Error::UnsupportedForm`], which spends nothing.
     pub fn sign_as(&mut self, form: Form, message: &[u8]) -> Result<Vec<u8>> {
-        check_form(self.scheme, form)?;
+        self.scheme.check_form(form)?;
         self.signer()?.chain(message).finish_as(form)
     }
 
@@ -76,44 +133,11 @@ impl Presignature {
     /// As [`Self::sign`].
     pub fn signer(&mut self) -> Result<Signer> {
         // Only an early answer: finishing makes the full check.
-        if self.uses.last().and_then(Signer::origin).is_some_and(Process::has_forked) {
+        if self.uses.last().and_then(|signer| signer.origin).is_some_and(Process::has_forked) {
             return Err(Error::Forked);
         }
         self.uses.pop().ok_or(Error::Exhausted)
     }
-}
-
-/// The salt of one signature, and the work done for it.
-type Use = (Salt, Box<Wiped<Ahead>>);
-
-fn one_use<S: Simd>(
-    simd: S,
-    key: &SigningKey,
-    randomness: &Randomness,
-    ahead: impl FnOnce(&Seed) -> Ahead,
-) -> Use {
-    let (salt, seed) = key.private.hedge.salt_and_seed_ahead(simd, b"presign", randomness);
-    (salt, Box::new(Wiped::new(ahead(&seed))))
-}
-
-fn only_use<S: Simd>(simd: S, key: &SigningKey, randomness: &Randomness) -> Use {
-    one_use(simd, key, randomness, |seed| {
-        Ahead::Presignature(Arc::clone(&key.private), Draws::ahead(simd, &key.private, seed))
-    })
-}
-
-fn token_uses<S: Simd>(
-    simd: S,
-    key: &SigningKey,
-    randomness: &Randomness,
-    work: &mut Workspace,
-) -> Result<Vec<Use>> {
-    let token = Arc::new(Wiped::new(Token::new(simd, &key.private, randomness, work)?));
-    let mut masked = |seed: &Seed| {
-        let mask = Mask::new(simd, key.scheme(), token.trapdoor.h(), seed, work);
-        Ahead::Token(Arc::clone(&token), mask)
-    };
-    Ok((0..key.uses()).map(|_| one_use(simd, key, randomness, &mut masked)).collect())
 }
 
 impl fmt::Debug for Presignature {

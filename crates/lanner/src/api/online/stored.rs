@@ -11,9 +11,9 @@ use zeroize::Zeroizing;
 use super::require_online;
 use crate::{
     Error, Result, Scheme, Signer, SigningKey,
-    arch::{Engine, Wiped, dispatch},
-    few_time::{load_stored_key, stored_key},
-    signing::{PrivateKey, hedge},
+    arch::{Engine, dispatch},
+    prepared::{SharedKey, load_sampling_key},
+    signing::hedge,
 };
 
 /// A certified few-time key that can be stored, and signs without the long-term key.
@@ -22,7 +22,7 @@ use crate::{
 /// no masks and signs with Falcon's full sampler, for which reuse is harmless. It signs for the
 /// long-term key without expiry, and is as secret as that key.
 pub struct StoredToken {
-    key: Arc<Wiped<PrivateKey>>,
+    key: SharedKey,
 }
 
 impl StoredToken {
@@ -44,10 +44,7 @@ impl StoredToken {
         rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> Result<Self> {
         require_online(key.scheme())?;
-        let randomness = hedge::draw(rng)?;
-        let key =
-            dispatch!(Engine::for_signing()?, |simd| stored_key(simd, &key.private, &randomness))?;
-        Ok(Self { key: Arc::new(Wiped::new(key)) })
+        Ok(Self { key: key.key_for_messages(&hedge::draw(rng)?)? })
     }
 
     /// Reads what [`Self::to_bytes`] wrote. The certificate is not checked, as that needs the
@@ -56,20 +53,20 @@ impl StoredToken {
     /// # Errors
     /// [`Error::NotOnline`] or [`Error::InvalidPrivateKey`].
     pub fn from_bytes(scheme: Scheme, bytes: &[u8]) -> Result<Self> {
-        require_online(scheme)?;
-        let key = dispatch!(Engine::for_signing()?, |simd| load_stored_key(simd, scheme, bytes));
-        Ok(Self { key: Arc::new(Wiped::new(key.map_err(Error::InvalidPrivateKey)?)) })
+        let (profile, engine) = (require_online(scheme)?, Engine::for_signing()?);
+        let key = dispatch!(engine, |simd| load_sampling_key(simd, scheme, profile, bytes));
+        Ok(Self { key: key.map_err(Error::InvalidPrivateKey)? })
     }
 
     /// The profile, the number of uses, the few-time public key, the certificate, and the few-time
     /// private key.
     pub fn to_bytes(&self) -> Zeroizing<Vec<u8>> {
-        Zeroizing::new([&self.key.head[..], &self.key.encoded].concat())
+        Zeroizing::new(self.key.with_head(&self.key.encoded))
     }
 
     /// The token's scheme.
     pub fn scheme(&self) -> Scheme {
-        *self.key.scheme
+        self.key.scheme()
     }
 
     /// Starts a signature.
@@ -86,7 +83,7 @@ impl StoredToken {
     /// # Errors
     /// [`Error::Randomness`].
     pub fn signer_with_rng(&self, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Signer> {
-        Signer::fresh(Arc::clone(&self.key), hedge::draw(rng)?)
+        Signer::hedged(Arc::clone(&self.key), hedge::draw(rng)?)
     }
 }
 

@@ -17,9 +17,9 @@ pub(crate) trait Processor: Copy + Send + Sync + 'static {
     type KeccakWord: Bits<Lane = u64>;
 
     /// See [`Simd::run`].
-    #[inline(never)]
-    fn run<T>(self, body: impl FnOnce() -> T) -> T {
-        body()
+    #[inline(always)]
+    fn run<K: super::Site, T>(self, body: impl FnOnce() -> T) -> T {
+        K::kernel(body)
     }
 
     /// See [`Simd::with_sha3`].
@@ -112,8 +112,8 @@ impl<P: Processor> Simd for Quarters<P> {
     type ChaChaLanes = Wide<U32, 2>;
 
     #[inline(always)]
-    fn run<T>(self, body: impl FnOnce() -> T) -> T {
-        self.0.run(body)
+    fn run<K: super::Site, T>(self, body: impl FnOnce() -> T) -> T {
+        self.0.run::<K, T>(body)
     }
 
     #[cfg(backend = "neon")]

@@ -31,14 +31,9 @@ impl Processor for Sha3 {
 
     /// The compiler fuses Keccak's steps into EOR3, RAX1, XAR and BCAX.
     #[inline(always)]
-    fn run<T>(self, body: impl FnOnce() -> T) -> T {
-        #[inline(never)]
-        #[target_feature(enable = "sha3")]
-        fn with_sha3<T>(body: impl FnOnce() -> T) -> T {
-            body()
-        }
+    fn run<K: crate::arch::Site, T>(self, body: impl FnOnce() -> T) -> T {
         // SAFETY: `self` exists, so the feature was found.
-        unsafe { with_sha3(body) }
+        unsafe { K::sha3(body) }
     }
 }
 

@@ -13,9 +13,10 @@ use sha2::{Digest, Sha256};
 use crate::{
     Form, Scheme, SigningKey,
     arch::{Simd, on_every_backend},
+    falcon::Key,
     forms,
     ntru::Workspace,
-    signing::PrivateKey,
+    prepared::{Expanded, PrivateKey},
     testing::model::{
         self,
         vectors::{self, KnownAnswer},
@@ -27,7 +28,14 @@ use crate::{
 const TOO_LONG: (Scheme, usize) = (Scheme::Falcon1024, 82);
 
 fn load<S: Simd>(simd: S, scheme: Scheme, key: &[u8]) -> PrivateKey {
-    Workspace::with(scheme.degree(), |work| PrivateKey::load(simd, scheme, &[], key, work)).unwrap()
+    Workspace::with(scheme.key_rules().degree, |work| {
+        PrivateKey::load(simd, scheme, &[], key, work).unwrap().0
+    })
+}
+
+fn view(key: &PrivateKey) -> Key<'_> {
+    let Expanded::Falcon(key) = key.expanded() else { panic!("not a Falcon key") };
+    key
 }
 
 /// Signs as the reference does with a seed of 56 bytes for each attempt, which must all be needed.
@@ -37,7 +45,8 @@ fn reproduce<S: Simd>(
     [salt, message, seeds]: [&[u8]; 3],
     form: Form,
 ) -> Outcome {
-    let point = model::hash_to_point(&[salt, message].concat(), key.scheme.degree());
+    let key = &view(key);
+    let point = model::hash_to_point(&[salt, message].concat(), key.rules.n());
     let trials = replay::record(simd, key, &point, seeds);
     let outcome = replay::sign(simd, key, salt.try_into().unwrap(), &point, &trials, form);
     assert_eq!(outcome.attempts.len(), seeds.len() / 56);
@@ -66,7 +75,7 @@ fn padded_record(count: usize, record: &KnownAnswer, padded: &[u8]) -> String {
 }
 
 fn check_known_answers(scheme: Scheme, padded_digest: &str) {
-    let Some(records) = vectors::known_answers(scheme.degree()) else { return };
+    let records = vectors::known_answers(scheme.degree());
     on_every_backend!(|simd| {
         let mut padded_set = Vec::new();
         for (count, record) in records.iter().enumerate() {
@@ -81,21 +90,24 @@ fn check_known_answers(scheme: Scheme, padded_digest: &str) {
 }
 
 #[test]
+#[cfg_attr(not(shared), ignore = "needs ../shared")]
 fn known_answers_of_degree_512() {
     let digest = "362ecc0537ca1fe25143fb7ccb04de8ee7703469d13ebcf311ab124a5c374a65";
     check_known_answers(Scheme::Falcon512, digest);
 }
 
 #[test]
+#[cfg_attr(not(shared), ignore = "needs ../shared")]
 fn known_answers_of_degree_1024() {
     let digest = "907a4931ddc2ce8360478a45f1bffededd6a04015b00233ecd851a62ecba06c1";
     check_known_answers(Scheme::Falcon1024, digest);
 }
 
 #[test]
+#[cfg_attr(not(shared), ignore = "needs ../shared")]
 fn count_82_retries_for_length_after_the_published_signature() {
     let (scheme, count) = TOO_LONG;
-    let Some(records) = vectors::known_answers(1024) else { return };
+    let records = vectors::known_answers(1024);
     let record = &records[count];
     let (published, _) = forms::from_nist(scheme, &record.signed_message).unwrap();
     assert_eq!(published.len(), 1281);
@@ -109,8 +121,9 @@ fn count_82_retries_for_length_after_the_published_signature() {
 }
 
 #[test]
+#[cfg_attr(not(shared), ignore = "needs ../shared")]
 fn padded_signatures_of_the_reference() {
-    let Some(records) = vectors::json("falcon/sign-all-degrees.json") else { return };
+    let records = vectors::json("falcon/sign-all-degrees.json");
     for (logn, scheme) in [(9, Scheme::Falcon512), (10, Scheme::Falcon1024)] {
         let records: Vec<_> =
             vectors::list(&records).iter().filter(|r| r["logn"] == logn).collect();
@@ -147,10 +160,11 @@ fn trial_of(round: &str) -> Trial {
 }
 
 #[test]
+#[cfg_attr(not(shared), ignore = "needs ../shared")]
 fn centres_and_widths_of_the_official_traces_to_the_last_bit() {
     for scheme in [Scheme::Falcon512, Scheme::Falcon1024] {
         let name = format!("falcon/test-vector-sampler-falcon{}.txt", scheme.degree());
-        let Some(text) = vectors::read(&name) else { return };
+        let text = vectors::read(&name);
         let [f, g, big_f, point, s2] =
             ["f", "g", "F", "hashed message", "signature vector"].map(|name| {
                 let numbers = between(&text, &format!("\n{name} ="), '\n').split_whitespace();
@@ -165,8 +179,8 @@ fn centres_and_widths_of_the_official_traces_to_the_last_bit() {
 
         on_every_backend!(|simd| {
             let key = load(simd, scheme, &model::private_key(&f, &g, &big_f));
-            let outcome = replay::sign(simd, &key, &[0; 40], &point, &trials, Form::Padded);
-            let widths: Vec<_> = replay::tree(&key).inverse_widths().collect();
+            let outcome = replay::sign(simd, &view(&key), &[0; 40], &point, &trials, Form::Padded);
+            let widths: Vec<_> = view(&key).tree.inverse_widths().collect();
             for (i, call) in calls.iter().enumerate() {
                 assert_eq!(outcome.centres[i].to_bits(), bits_of(call, "mu "), "call {i}");
                 assert_eq!(widths[i / 2].to_bits(), bits_of(call, "1/sigma"), "call {i}");

@@ -10,7 +10,7 @@ use aes::{
 use chacha20::ChaCha20Rng;
 use rand_core::{Rng, SeedableRng};
 
-use crate::random::half_gaussian::Proposal;
+use crate::falcon::BASE_SAMPLER;
 
 /// AES-256 CTR_DRBG without a derivation function.
 pub struct Drbg {
@@ -127,8 +127,7 @@ impl Generator {
         let fraction = centre - centre.floor();
         loop {
             let index = u128::from(self.word()) | u128::from(self.byte()) << 64;
-            let k = Proposal::Falcon.table().entries.iter().filter(|&&entry| entry > index).count()
-                as f64;
+            let k = BASE_SAMPLER.rcdt.entries.iter().filter(|&&entry| entry > index).count() as f64;
             let is_upward = self.byte() & 1 == 1;
             let z = if is_upward { k + 1.0 } else { -k };
             let x = (z - fraction) * (z - fraction) * (inverse_width * inverse_width / 2.0)

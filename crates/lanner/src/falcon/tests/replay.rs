@@ -10,16 +10,16 @@ use bytemuck::Zeroable;
 use super::reference::{Generator, Trial};
 use crate::{
     Form,
-    arch::{Complex, LOW_63, Real, Simd, Vector},
-    falcon::{Tree, sampler::Leaves},
+    arch::{Block, Complex, LOW_63, Real, Simd, Vector},
+    falcon::{Attempts, Key, Leaf, SamplerZ, TwoStreams},
     ntru::Workspace,
     random::{
-        candidates::{Candidates, ROLLING, Row, Width},
         chacha::{Batch, Entropy},
-        half_gaussian::{GROUPS, Proposal},
+        half_gaussian::GROUPS,
+        shake::Shake256,
     },
-    signing::{PrivateKey, Sampler},
-    verification::Salt,
+    rules::Salt,
+    signing::{self, Attempts as _},
 };
 
 /// The trials for the real parts of the leaves, and those for the imaginary parts.
@@ -28,44 +28,33 @@ pub type Trials = [Vec<Trial>; 2];
 /// What the production signer did.
 pub struct Outcome {
     pub signature: Vec<u8>,
-    /// The half that each attempt would have sent.
+    /// The s2 that each attempt would have sent.
     pub attempts: Vec<Vec<i16>>,
     pub centres: Vec<f64>,
 }
 
-pub fn tree(key: &PrivateKey) -> &Tree {
-    let Sampler::Falcon(tree) = &key.sampler else { panic!("not a Falcon key") };
-    tree
-}
-
-fn attempt<S: Simd>(simd: S, key: &PrivateKey, leaves: &mut impl Leaves<S>, work: &mut Workspace) {
-    key.trapdoor.preimage(simd, work, true, &mut |half, t, room| {
-        tree(key).sample(simd, half, t, room, leaves);
-    });
-}
-
 /// Leaves that a function samples. With one type for both passes the tree's walk is compiled once.
-struct By<'a, S: Simd>(&'a mut dyn FnMut(Complex<S::Real>, Width) -> Complex<S::Real>);
+struct By<'a, S: Simd>(&'a mut dyn FnMut(Complex<S::Real>, Leaf) -> Complex<S::Real>);
 
-impl<S: Simd> Leaves<S> for By<'_, S> {
-    fn sample<V: Real>(&mut self, _: S, centre: Complex<V>, width: Width) -> Complex<V> {
+impl<S: Simd> SamplerZ<S> for By<'_, S> {
+    fn sample<V: Real>(&mut self, _: S, centre: Complex<V>, leaf: Leaf) -> Complex<V> {
         let [re, im] = [centre.re, centre.im].map(|part| {
             assert!(part.lanes().iter().all(|&lane| lane == part.lanes()[0]));
             S::Real::splat(part.lanes()[0])
         });
-        let Complex { re, im } = self.0(Complex { re, im }, width);
+        let Complex { re, im } = self.0(Complex { re, im }, leaf);
         Complex { re: V::splat(re.lanes()[0]), im: V::splat(im.lanes()[0]) }
     }
 }
 
 /// The trials that the reference makes in one attempt for each of these 56-byte seeds.
-pub fn record<S: Simd>(simd: S, key: &PrivateKey, point: &[i16], seeds: &[u8]) -> Trials {
+pub fn record<S: Simd>(simd: S, key: &Key, point: &[i16], seeds: &[u8]) -> Trials {
     let sigma_min = if point.len() == 512 { 1.2778336969128337 } else { 1.298280334344292 };
     let mut trials = Trials::default();
     for seed in seeds.chunks(56) {
-        let (mut generator, mut widths) = (Generator::new(seed), tree(key).inverse_widths());
-        let mut model = |centre: Complex<S::Real>, _| {
-            let width = widths.next().unwrap();
+        let mut generator = Generator::new(seed);
+        let mut model = |centre: Complex<S::Real>, leaf: Leaf| {
+            let width = leaf.inverse_sigma;
             let [re, im] = [(centre.re, 0), (centre.im, 1)].map(|(centre, part)| {
                 S::Real::splat(generator.sample(
                     centre.lanes()[0],
@@ -76,15 +65,15 @@ pub fn record<S: Simd>(simd: S, key: &PrivateKey, point: &[i16], seeds: &[u8]) -
             });
             Complex { re, im }
         };
-        Workspace::with(point.len(), |work| {
-            work.point[..point.len()].copy_from_slice(point);
-            attempt(simd, key, &mut By(&mut model), work);
+        Workspace::with(key.rules.degree, |work| {
+            work.c[..point.len()].copy_from_slice(point);
+            Attempts { key, sampler_z: By(&mut model) }.sample(simd, work);
         });
     }
     trials
 }
 
-/// Trials in the layout that [`Proposal::propose`] reads. After the last come zeros.
+/// Trials in the layout that `HalfGaussian::propose` reads. After the last come zeros.
 struct Recorded<'a>(slice::Iter<'a, Trial>);
 
 impl Entropy for Recorded<'_> {
@@ -100,31 +89,43 @@ impl Entropy for Recorded<'_> {
     }
 }
 
+/// Attempts that are noted, and whose point is given: the official traces have no message.
+struct Noted<'a, A> {
+    attempts: A,
+    c: &'a [i16],
+    samples: &'a mut Vec<Vec<i16>>,
+}
+
+impl<S: Simd, A: signing::Attempts<S>> signing::Attempts<S> for Noted<'_, A> {
+    fn sample(&mut self, simd: S, work: &mut Workspace) -> bool {
+        work.c[..self.c.len()].copy_from_slice(self.c);
+        let passed = self.attempts.sample(simd, work);
+        self.samples.push(work.s2.to_vec());
+        passed
+    }
+}
+
 /// Signs a point with the production tree, sampler and retry loop.
 pub fn sign<S: Simd>(
     simd: S,
-    key: &PrivateKey,
+    key: &Key,
     salt: &Salt,
-    point: &[i16],
+    c: &[i16],
     trials: &Trials,
     form: Form,
 ) -> Outcome {
-    let [mut re, mut im] = trials.each_ref().map(|trials| Recorded(trials.iter()));
-    let [low, high] = &mut [[Row::zeroed(); ROLLING]; 2];
-    let mut streams = [(&mut re, low), (&mut im, high)]
-        .map(|(entropy, buffer)| Candidates::new(Proposal::Falcon, entropy, buffer));
-    let (mut attempts, mut centres) = (Vec::new(), Vec::new());
-    let mut leaves = |centre: Complex<S::Real>, width| {
+    let memory = &mut [Block::zeroed(); TwoStreams::ROLLING];
+    let mut streams = TwoStreams::new(trials.each_ref().map(|it| Recorded(it.iter())), memory);
+    let (mut samples, mut centres) = (Vec::new(), Vec::new());
+    let mut leaves = |centre: Complex<S::Real>, leaf| {
         centres.extend([centre.re.lanes()[0], centre.im.lanes()[0]]);
-        Leaves::sample(&mut streams, simd, centre, width)
+        streams.sample(simd, centre, leaf)
     };
-    let signature = Workspace::with(point.len(), |work| {
-        work.point[..point.len()].copy_from_slice(point);
-        key.envelope(salt, form).fill(simd, work, &mut |work| {
-            attempt(simd, key, &mut By(&mut leaves), work);
-            attempts.push(work.half.to_vec());
-            true
-        })
+    let attempts = Attempts { key, sampler_z: By(&mut leaves) };
+    let attempts = Noted { attempts, c, samples: &mut samples };
+    let signature = Workspace::with(key.rules.degree, |work| {
+        let (envelope, hash) = (key.envelope(salt, form), &mut Shake256::new().finish());
+        signing::sign(simd, &envelope, hash, work, |_| attempts).unwrap().to_vec()
     });
-    Outcome { signature: signature.unwrap(), attempts, centres }
+    Outcome { signature, attempts: samples, centres }
 }

@@ -4,12 +4,15 @@
 //! 2^m times an integer that is w modulo f, so -w/f = k/2^m - c/(2^m f) modulo 1: k spells out the
 //! fraction. A binary GCD of m steps yields just such a c for w = q/g.
 
+use bytemuck::cast_slice_mut;
+
 use super::{
     digits::DIGIT_BITS,
     gcd::{Number, extended_gcd},
 };
 use crate::{
-    arch::{SecretBuffer, Simd},
+    arch::{Block, Simd},
+    memory::{blocks_for, cut},
     ring::Q,
 };
 
@@ -17,27 +20,45 @@ const DIGITS_PER_LIMB: usize = 4;
 const LIMB_BITS: usize = DIGITS_PER_LIMB * DIGIT_BITS;
 const LIMB_MASK: i64 = (1 << LIMB_BITS) - 1;
 
-/// Replaces the n digits of fg with those of F/f, and tells whether f is odd and coprime to g.
-pub(super) fn quotient<S: Simd>(simd: S, f: &[i64], digits: &mut [i64]) -> bool {
-    // A resultant has about 6.1 n bits and gets room for 7 n. The n/2 rounds make 15 n steps, one
-    // for each bit of the quotient. The GCD needs about 12.3 n of them and gets 13.4 n. The rest
-    // are a head start, without which the error c/(2^m f) would be near q/f^2: lifting multiplies
-    // it by fg, and g may be far above f.
-    let n = digits.len();
-    let (limbs, head_start, rounds) = (15 * n / 128, 7 * n / 128, n / 2);
+/// The limbs of a resultant, and the GCD's head start and rounds.
+///
+/// A resultant has about 6.1 n bits and gets room for 7 n. The n/2 rounds make 15 n steps, one for
+/// each bit of the quotient. The GCD needs about 12.3 n of them and gets 13.4 n. The rest are a head
+/// start, without which the error c/(2^m f) would be near q/f^2: lifting multiplies it by fg, and g
+/// may be far above f.
+const fn sizes(n: usize) -> [usize; 3] {
+    [15 * n / 128, 7 * n / 128, n / 2]
+}
 
-    let mut buffer = SecretBuffer::zeroed(2 * limbs + n / DIGITS_PER_LIMB);
+/// The limbs of f, g and k, then the GCD's two numbers and its two cofactors.
+pub(super) const fn layout(n: usize) -> [usize; 5] {
+    let [limbs, head_start, rounds] = sizes(n);
+    let (number, cofactor) = (Number::blocks(2 * limbs), Number::blocks(rounds - head_start + 2));
+    [blocks_for::<i64>(2 * limbs + n / DIGITS_PER_LIMB), number, number, cofactor, cofactor]
+}
+
+/// Replaces the n digits of fg with those of F/f, and tells whether f is odd and coprime to g.
+pub(super) fn quotient<S: Simd>(
+    simd: S,
+    f: &[i64],
+    digits: &mut [i64],
+    memory: &mut [Block],
+) -> bool {
+    let n = digits.len();
+    let [limbs, head_start, rounds] = sizes(n);
+    let [buffer, a, b, c, d] = cut(memory, layout(n));
+    let buffer = &mut cast_slice_mut(buffer)[..2 * limbs + n / DIGITS_PER_LIMB];
     let (divisor, rest) = buffer.split_at_mut(limbs);
     let (g, k) = rest.split_at_mut(limbs);
     for (i, limb) in divisor.iter_mut().enumerate() {
         *limb = join(f, i);
     }
-    let mut a = Number::from_wide(divisor);
+    let mut a = Number::from_wide(divisor, a);
     divisor.reverse();
     divide(|i| join(digits, i), divisor, g);
 
-    let b = &mut Number::from_wide(g);
-    let cofactor = extended_gcd(simd, [&mut a, b], Q as u64, head_start, rounds);
+    let b = &mut Number::from_wide(g, b);
+    let cofactor = extended_gcd(simd, [&mut a, b], Q as u64, head_start, rounds, [c, d]);
     // Another GCD that passes for 1 or -1, by a chance of 2^-62, fails the caller's check.
     let gcd = a.wide_limb(0).wrapping_add(a.wide_limb(1) << LIMB_BITS);
     divide(|i| cofactor.wide_limb(i).wrapping_mul(gcd), divisor, k);

@@ -3,7 +3,10 @@
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 
 use super::divsteps::{Counter, Matrix, STEPS};
-use crate::arch::{Aligned, SecretBuffer, Simd, Vector, kernel};
+use crate::{
+    arch::{Aligned, Block, Simd, Vector, kernel},
+    memory::blocks_for,
+};
 
 const LIMB_MASK: u64 = (1 << STEPS) - 1;
 
@@ -17,19 +20,26 @@ const BIAS: u64 = 1 << (STEPS - 1);
 ///
 /// A limb must fit 32 bits. It is at most 2^29 plus the largest limb of the round before times
 /// the matrix's norm over 2^30, which is typically 2^-14 and never above 1.
-pub(super) struct Number(SecretBuffer<Aligned<[u64; 8]>>);
+pub(super) struct Number<'a>(&'a mut [Words]);
 
-impl Number {
+type Words = Aligned<[u64; 8]>;
+
+impl<'a> Number<'a> {
+    /// The memory of a number with this many limbs.
+    pub const fn blocks(limbs: usize) -> usize {
+        blocks_for::<Words>(limbs.div_ceil(8) + 1)
+    }
+
     /// Zero, with room for `limbs` limbs.
-    fn zero(limbs: usize) -> Self {
-        let mut number = Self(SecretBuffer::zeroed(limbs.div_ceil(8) + 1));
+    fn zero(limbs: usize, memory: &'a mut [Block]) -> Self {
+        let mut number = Self(&mut cast_slice_mut(memory)[..=limbs.div_ceil(8)]);
         number.words().fill(BIAS);
         number
     }
 
     /// From limbs of 60 bits. The top half of the last one must be zero.
-    pub fn from_wide(wide: &[i64]) -> Self {
-        let mut number = Self::zero(2 * wide.len());
+    pub fn from_wide(wide: &[i64], memory: &'a mut [Block]) -> Self {
+        let mut number = Self::zero(2 * wide.len(), memory);
         let halves = wide.iter().flat_map(|&limb| [limb & LIMB_MASK as i64, limb >> STEPS]);
         for (word, half) in number.words()[1..2 * wide.len()].iter_mut().zip(halves) {
             *word = word.wrapping_add_signed(half);
@@ -39,12 +49,12 @@ impl Number {
 
     #[inline(always)]
     fn words(&mut self) -> &mut [u64] {
-        cast_slice_mut(&mut self.0)
+        cast_slice_mut(self.0)
     }
 
     #[inline(always)]
     fn limb(&self, i: usize) -> i64 {
-        let words: &[u64] = cast_slice(&self.0);
+        let words: &[u64] = cast_slice(self.0);
         (words[i] as i64 >> STEPS) + (words[i + 1] & LIMB_MASK) as i64 - BIAS as i64
     }
 
@@ -61,16 +71,17 @@ impl Number {
 /// Returns a c with c b = `factor` d 2^(30 `rounds`) modulo the odd a, where d = ±gcd(a, b), and
 /// leaves the low 90 bits of d in a. The magnitude of c is at most `factor` 2^30 for each round
 /// but the first `head_start`, which only halve b modulo a.
-pub(super) fn extended_gcd<S: Simd>(
+pub(super) fn extended_gcd<'a, S: Simd>(
     simd: S,
     [a, b]: [&mut Number; 2],
     factor: u64,
     head_start: usize,
     rounds: usize,
-) -> Number {
+    [c, d]: [&'a mut [Block]; 2],
+) -> Number<'a> {
     // The cofactors of b are fractions, which start at the top and gain a limb below each round.
     let (limbs, top) = (8 * (a.0.len() - 1), rounds - head_start);
-    let (mut c, mut d) = (Number::zero(top + 2), Number::zero(top + 2));
+    let (mut c, mut d) = (Number::zero(top + 2, c), Number::zero(top + 2, d));
     d.words()[top + 1] += factor;
     let mut counter = Counter::with_head_start(STEPS * head_start);
     kernel!(simd, {

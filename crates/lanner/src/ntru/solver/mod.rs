@@ -1,4 +1,4 @@
-//! The NTRU solver: the reduced F with fG - gF = q.
+//! NTRUSolve and Reduce (Falcon, algorithms 6 and 7): the reduced F with fG - gF = q.
 //!
 //! With N(p)(x^2) = p(x) p(-x), a solution F' for (N(f), N(g)) lifts to F = F'(x^2) g(-x), and
 //! only F modulo f matters. Dividing by f turns this into
@@ -25,9 +25,10 @@ mod tests;
 use bytemuck::cast_slice_mut;
 
 use crate::{
-    arch::{Block, Real, SecretBuffer, Simd, Vector, declassify, kernel},
+    arch::{Block, Real, Simd, Vector, declassify, kernel},
     encoding::keys::LARGE_LIMIT,
     math::reciprocal,
+    memory::{cut, fft_blocks, total},
     ring::{
         Q,
         fft::{forward, inverse, slots, slots_mut},
@@ -35,21 +36,34 @@ use crate::{
     },
 };
 
+/// Five FFTs, and then the tower's memory.
+const fn layout(n: usize) -> [usize; 6] {
+    let fft = fft_blocks(n);
+    [fft, fft, fft, fft, fft, total(tower::layout(n))]
+}
+
+/// The memory that [`ntru_solve`] works in.
+pub(crate) const fn blocks(n: usize) -> usize {
+    total(layout(n))
+}
+
 /// Writes the reduced F and returns true, unless the resultants of f and g share a factor or F has
 /// a coefficient beyond 127. The degree is 512 or 1024, and the sum of f's coefficients is odd.
 ///
-/// Sizes suit the pairs that Falcon and SOLMAE draw. The caller checks the equation exactly.
-pub(crate) fn solve<S: Simd>(simd: S, f: &[i16], g: &[i16], big_f: &mut [i16]) -> bool {
-    let len = f.len() / 16;
-    let mut workspace = SecretBuffer::<Block>::zeroed(5 * len);
-    let mut parts = workspace.chunks_exact_mut(len);
-    let [f_hat, g_hat, big_f_hat, scratch, values] =
-        core::array::from_fn(|_| parts.next().unwrap_or_default());
+/// Sizes suit the pairs that Falcon and SOLMAE draw. The caller checks the equation exactly, and
+/// wipes `memory`, which may start with any contents.
+pub(crate) fn ntru_solve<S: Simd>(
+    simd: S,
+    [f, g]: [&[i16]; 2],
+    big_f: &mut [i16],
+    memory: &mut [Block],
+) -> bool {
+    let [f_hat, g_hat, big_f_hat, scratch, values, tower] = cut(memory, layout(f.len()));
     let values: &mut [f64] = cast_slice_mut(values);
     forward(simd, f, f_hat);
     forward(simd, g, g_hat);
 
-    let solvable = tower::quotient(simd, f_hat, g_hat, values);
+    let solvable = tower::quotient(simd, f_hat, g_hat, values, tower);
     // The fraction times f is within 2^-7 of integers, which are an F.
     forward(simd, &*values, big_f_hat);
     product(simd, big_f_hat, f_hat, scratch, values);

@@ -11,18 +11,29 @@ use super::{
     product,
 };
 use crate::{
-    arch::{Block, SecretBuffer, Simd, Vector, kernel},
+    arch::{Block, Simd, Vector, kernel},
+    memory::{cut, fft_blocks, total},
     ring::fft::{forward, inverse, slots, slots_mut},
 };
 
+/// Two FFTs for each level, one to work in, the digits of f, and the memory of the bottom.
+pub(super) const fn layout(n: usize) -> [usize; 4] {
+    let fft = fft_blocks(n);
+    [2 * n.ilog2() as usize * fft, fft, fft / 2, total(bezout::layout(n))]
+}
+
 /// From the FFTs of f and g, writes 15 bits of each coefficient of F/f modulo 1 to `digits`. The
 /// result says whether there is such an F. It is secret, and the work is the same either way.
-pub(super) fn quotient<S: Simd>(simd: S, f: &[Block], g: &[Block], digits: &mut [f64]) -> bool {
+pub(super) fn quotient<S: Simd>(
+    simd: S,
+    f: &[Block],
+    g: &[Block],
+    digits: &mut [f64],
+    memory: &mut [Block],
+) -> bool {
     let (len, depth) = (f.len(), digits.len().ilog2() as usize);
-    let mut workspace = SecretBuffer::<Block>::zeroed((2 * depth + 2) * len);
-    let (levels, rest) = workspace.split_at_mut(2 * depth * len);
-    let (scratch, f_digits) = rest.split_at_mut(len);
-    let f_digits: &mut [f64] = cast_slice_mut(&mut f_digits[..len / 2]);
+    let [levels, scratch, f_digits, bottom] = cut(memory, layout(digits.len()));
+    let f_digits: &mut [f64] = cast_slice_mut(f_digits);
 
     // The halves of an FFT are the values at opposite roots, so the first norm is their product.
     let (plus, minus) = f.split_at(len / 2);
@@ -37,7 +48,8 @@ pub(super) fn quotient<S: Simd>(simd: S, f: &[Block], g: &[Block], digits: &mut 
         field_norm(simd, digits, 1 << level, spectra, scratch);
     }
 
-    let solvable = bezout::quotient(simd, as_integers(simd, f_digits), as_integers(simd, digits));
+    let solvable =
+        bezout::quotient(simd, as_integers(simd, f_digits), as_integers(simd, digits), bottom);
     as_reals(simd, digits);
 
     for (level, spectra) in levels.chunks_exact_mut(2 * len).enumerate().rev() {

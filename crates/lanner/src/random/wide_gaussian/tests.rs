@@ -10,14 +10,13 @@ use super::{PICK_BITS, SLACK, WHOLE_BITS, WideGaussian};
 use crate::{
     Family, Scheme,
     arch::{Engine, Simd, Vector, dispatch, kernel, on_every_backend},
-    few_time::Profile,
     math::tests::Fixed,
     random::chacha::{ChaCha, Rows},
 };
 
 fn samplers() -> impl Iterator<Item = &'static WideGaussian> {
     let online = Scheme::ALL.into_iter().filter(|scheme| scheme.family() == Family::Online);
-    online.map(|scheme| Profile::of(scheme).mask)
+    online.map(|scheme| scheme.profile().unwrap().mask)
 }
 
 /// The bits after the point in a trial's uniform number.

@@ -1,41 +1,30 @@
 mod exact;
 mod survey;
 
-use std::{format, fs, println, string::String, vec, vec::Vec};
+use std::{format, vec, vec::Vec};
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use num_bigint::BigInt;
 use serde_json::Value;
 
-use super::solve;
+use super::{blocks, ntru_solve};
 use crate::{
-    Family, Scheme, SigningKey,
+    Scheme, SigningKey,
     arch::{Block, Engine, SecretBuffer, Simd, dispatch, on_every_backend},
     encoding::keys::{decode_private, encode_private},
-    falcon,
+    lab::samplers::Sampler,
+    ntru::Pairs,
     random::chacha::{ChaCha, Rows},
     signing::hedge::key_seed,
-    solmae,
+    testing::model::vectors,
 };
 
 const SCHEMES: [Scheme; 4] =
     [Scheme::Falcon512, Scheme::Falcon1024, Scheme::Solmae512, Scheme::Solmae1024];
 
-/// A file of the shared vectors. Only CI is sure to have them.
-fn vectors(name: &str) -> Option<String> {
-    let path = format!("{}/../../../shared/vectors/{name}", env!("CARGO_MANIFEST_DIR"));
-    let text = fs::read_to_string(&path).ok();
-    if text.is_none() {
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "{path} is missing");
-        println!("skipped: {path} is missing");
-    }
-    text
-}
-
 /// The f, g and F (if it has one) of each record in a list of a SOLMAE file.
 fn records(name: &str, list: &str) -> Vec<[Vec<i16>; 3]> {
-    let Some(text) = vectors(&format!("solmae/{name}.json")) else { return Vec::new() };
-    let file: Value = serde_json::from_str(&text).unwrap();
+    let file = vectors::json(&format!("solmae/{name}.json"));
     let read = |value: &Value| serde_json::from_value(value.clone()).unwrap_or_default();
     let records = file[list].as_array().unwrap();
     assert!(!records.is_empty());
@@ -45,6 +34,13 @@ fn records(name: &str, list: &str) -> Vec<[Vec<i16>; 3]> {
 /// Aligned room for 16-bit coefficients.
 fn room(coefficients: usize) -> SecretBuffer<Block> {
     SecretBuffer::zeroed(coefficients * size_of::<i16>() / size_of::<Block>())
+}
+
+fn solve<S: Simd>(simd: S, f: &[i16], g: &[i16], big_f: &mut [i16]) -> bool {
+    // The solver must not count on what its memory starts with.
+    let mut memory = SecretBuffer::<Block>::zeroed(blocks(f.len()));
+    cast_slice_mut(&mut memory).fill(0xa5u8);
+    ntru_solve(simd, [f, g], big_f, &mut memory)
 }
 
 fn solution_on<S: Simd>(simd: S, f: &[i16], g: &[i16]) -> Option<Vec<i16>> {
@@ -71,14 +67,14 @@ fn find_pair<T>(scheme: Scheme, seed: u8, mut visit: impl FnMut(&[i16], &[i16]) 
     let (mut f_g, mut spectra) = (room(2 * n), SecretBuffer::zeroed(3 * n / 16));
     let f_g: &mut [i16] = cast_slice_mut(&mut f_g);
     dispatch!(Engine::active().unwrap(), |simd| {
-        let mut stream = ChaCha::new(&key_seed(simd, scheme.into(), &[seed; 32]), 0);
+        let mut stream = ChaCha::new(&key_seed(simd, scheme.name(), 1, &[seed; 32]), 0);
         let mut rows = Rows::new(&mut stream);
-        let draw_pair =
-            if scheme.family() == Family::Solmae { solmae::draw_pair } else { falcon::draw_pair };
         for _ in 0..1 << 20 {
-            if draw_pair(simd, &mut rows, f_g, &mut spectra)
-                && let Some(found) = visit(&f_g[..n], &f_g[n..])
-            {
+            let is_kept = match Sampler::of(scheme) {
+                Sampler::Falcon(pairs) => pairs.draw(simd, &mut rows, f_g, &mut spectra),
+                Sampler::Solmae(pairs) => pairs.draw(simd, &mut rows, f_g, &mut spectra),
+            };
+            if is_kept && let Some(found) = visit(&f_g[..n], &f_g[n..]) {
                 return found;
             }
         }
@@ -88,7 +84,7 @@ fn find_pair<T>(scheme: Scheme, seed: u8, mut visit: impl FnMut(&[i16], &[i16]) 
 
 fn encode(scheme: Scheme, f: &[i16], g: &[i16], big_f: &[i16]) -> Vec<u8> {
     let mut key = vec![0; scheme.private_key_len()];
-    encode_private(&[f, g].concat(), big_f, &mut key);
+    encode_private(scheme.key_rules().degree, &[f, g].concat(), big_f, &mut key);
     key
 }
 
@@ -101,22 +97,31 @@ fn are_coprime(f: &[i16], g: &[i16]) -> bool {
 }
 
 #[test]
+#[cfg_attr(not(shared), ignore = "needs ../shared")]
 fn gives_the_f_of_every_known_answer() {
-    for n in [512, 1024] {
-        let Some(text) = vectors(&format!("falcon/falcon{n}-KAT.rsp")) else { return };
+    for scheme in [Scheme::Falcon512, Scheme::Falcon1024] {
+        let n = scheme.degree();
+        let text = vectors::read(&format!("falcon/falcon{n}-KAT.rsp"));
         let keys: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("sk = ")).collect();
         assert_eq!(keys.len(), 100);
         for (count, key) in keys.iter().enumerate() {
             let (key, mut parts) = (hex::decode(key.trim()).unwrap(), room(3 * n));
             let (f_g, big_f) = cast_slice_mut(&mut parts).split_at_mut(2 * n);
-            dispatch!(Engine::active().unwrap(), |simd| decode_private(simd, &key, f_g, big_f))
-                .unwrap();
+            dispatch!(Engine::active().unwrap(), |simd| decode_private(
+                simd,
+                scheme.key_rules().degree,
+                &key,
+                f_g,
+                big_f
+            ))
+            .unwrap();
             assert_eq!(solution(&f_g[..n], &f_g[n..]).as_deref(), Some(&*big_f), "{n}, {count}");
         }
     }
 }
 
 #[test]
+#[cfg_attr(not(shared), ignore = "needs ../shared")]
 fn gives_the_f_of_the_solmae_authors_keys() {
     for name in ["published_512", "python_512", "python_1024", "c_core_512", "c_core_1024"] {
         // Their key generation does not force odd sums.
@@ -127,6 +132,7 @@ fn gives_the_f_of_the_solmae_authors_keys() {
 }
 
 #[test]
+#[cfg_attr(not(shared), ignore = "needs ../shared")]
 fn solves_ill_conditioned_pairs() {
     for [mut f, mut g, _] in records("ntrusolve_hard_1024", "pairs") {
         if !is_odd(&f) {

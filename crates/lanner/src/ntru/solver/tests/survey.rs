@@ -10,11 +10,10 @@ use crate::{
     Scheme, SigningKey,
     arch::{Engine, SecretBuffer, Simd, dispatch},
     ntru::{
+        basis::invertible,
         solver::{digits::BASE, product, tower},
-        trapdoor::invertible,
     },
     ring::fft::forward,
-    verification::Rules,
 };
 
 const PAIRS: usize = 20_000;
@@ -62,7 +61,7 @@ fn survey<S: Simd>(simd: S, scheme: Scheme) {
 
 /// What becomes of a pair. The exact solver must agree with each drop.
 fn fate<S: Simd>(simd: S, scheme: Scheme, f: &[i16], g: &[i16]) -> &'static str {
-    let (ring, mut room) = (Rules::of_key(scheme).ring, super::room(f.len()));
+    let (ring, mut room) = (scheme.key_rules().ring, super::room(f.len()));
     if invertible(simd, ring, f, cast_slice_mut(&mut room)).is_none() {
         return "f is not invertible";
     }
@@ -84,7 +83,13 @@ fn distance_from_integers<S: Simd>(simd: S, f: &[i16], g: &[i16]) -> f64 {
     let values: &mut [f64] = cast_slice_mut(&mut values);
     forward(simd, f, &mut f_hat);
     forward(simd, g, &mut other);
-    assert!(tower::quotient(simd, &f_hat, &other, values));
+    assert!(tower::quotient(
+        simd,
+        &f_hat,
+        &other,
+        values,
+        &mut SecretBuffer::zeroed(super::blocks(f.len()))
+    ));
     forward(simd, &*values, &mut other);
     product(simd, &other, &f_hat, &mut scratch, values);
     values.iter().map(|value| (value / BASE - (value / BASE).round()).abs()).fold(0.0, f64::max)

@@ -1,4 +1,7 @@
-//! PairGen: a pair (f, g) whose every slot lies in an annulus.
+//! PairGen (algorithm 2): a pair (f, g) whose every slot lies in an annulus.
+//!
+//! Unlike the specification, it gives f and g odd sums, which the solver needs, and drops a pair that
+//! the key's encoding cannot hold.
 
 use bytemuck::cast_slice_mut;
 
@@ -7,60 +10,69 @@ use crate::{
     arch::{Bits, Block, Complex, Integer, Real, Simd, Vector, declassify, kernel},
     encoding::keys::small_limit,
     math::{outside, square_root, uniform_phase, unit_fraction},
+    memory::{cut, fft_blocks},
+    ntru::Pairs,
     random::chacha::Rows,
     ring::{
+        Degree,
         fft::{self, slots, slots_mut},
         modular::exceeds,
     },
 };
 
-/// Draws f and g, and tells whether they fit the encoding and pass the annulus test.
-pub(crate) fn draw_pair<S: Simd>(
-    simd: S,
-    rows: &mut Rows,
-    f_g: &mut [i16],
-    room: &mut [Block],
-) -> bool {
-    let degree = f_g.len() / 2;
-    let (spectra, reals) = room.split_at_mut(degree / 8);
-    let (f, g) = spectra.split_at_mut(degree / 16);
-    draw_slots(simd, rows, f, g);
-    for (spectrum, polynomial) in [&mut *f, &mut *g].into_iter().zip(f_g.chunks_exact_mut(degree)) {
-        let reals: &mut [f64] = cast_slice_mut(reals);
-        fft::inverse(simd, spectrum, reals);
-        round_to_odd_sum(simd, reals, polynomial);
-        fft::forward(simd, &*polynomial, spectrum);
+impl Pairs for Parameters {
+    fn degree(&self) -> Degree {
+        self.rules.degree
     }
-    let [low, high] = Parameters::of(degree).annulus;
-    let outside = kernel!(simd, {
-        let mut mask = S::U64::splat(0);
-        for (f, g) in slots::<S>(f).iter().zip(slots::<S>(g)) {
-            mask = mask | outside(g.norm() + f.norm(), low, high);
+
+    fn draw<S: Simd>(&self, simd: S, rows: &mut Rows, f_g: &mut [i16], room: &mut [Block]) -> bool {
+        let n = self.rules.n();
+        let [f_hat, g_hat, reals] = cut(room, [fft_blocks(n); 3]);
+        draw_slots(simd, self, rows, f_hat, g_hat);
+        let (f, g) = f_g.split_at_mut(n);
+        for (spectrum, polynomial) in [(&mut *f_hat, f), (&mut *g_hat, g)] {
+            let reals: &mut [f64] = cast_slice_mut(reals);
+            fft::inverse(simd, spectrum, reals);
+            round_to_odd_sum(simd, reals, polynomial);
+            fft::forward(simd, &*polynomial, spectrum);
         }
-        mask.any()
-    });
-    let dropped = outside | exceeds(simd, f_g, small_limit(degree));
-    !declassify(dropped, "a pair that fails is dropped, and the next is independent of it")
+        let [least, greatest] = self.annulus;
+        let outside = kernel!(simd, {
+            let mut mask = S::U64::splat(0);
+            for (f, g) in slots::<S>(f_hat).iter().zip(slots::<S>(g_hat)) {
+                mask = mask | outside(g.norm() + f.norm(), least, greatest);
+            }
+            mask.any()
+        });
+        let dropped = outside | exceeds(simd, f_g, small_limit(self.degree()));
+        !declassify(dropped, "a pair that fails is dropped, and the next is independent of it")
+    }
 }
 
-/// UnifCrown, over all four quadrants: a uniform point between the crown's two circles.
+/// UnifCrown (algorithm 9), but over all four quadrants: a uniform point between the crown's two
+/// circles, from two uniform words.
 #[inline(always)]
-pub(crate) fn uniform_crown<S: Simd>(
+pub(crate) fn unif_crown<S: Simd>(
+    parameters: &Parameters,
     [radius, angle]: [S::U64; 2],
-    degree: usize,
 ) -> Complex<S::F64> {
-    let [inner, outer] = Parameters::of(degree).crown.map(S::F64::splat);
+    let [inner, outer] = parameters.crown.map(S::F64::splat);
     let squared_radius = inner + unit_fraction::<S::F64>(radius, 0.5) * (outer - inner);
     uniform_phase::<S::F64>(angle).scale(square_root(squared_radius))
 }
 
 /// A point of the crown gives the moduli of f and g in a slot. Their phases are uniform, so its
 /// signs do not matter.
-fn draw_slots<S: Simd>(simd: S, rows: &mut Rows, f: &mut [Block], g: &mut [Block]) {
-    let degree = 16 * f.len();
+fn draw_slots<S: Simd>(
+    simd: S,
+    parameters: &Parameters,
+    rows: &mut Rows,
+    f: &mut [Block],
+    g: &mut [Block],
+) {
     kernel!(simd, {
         for (f, g) in slots_mut::<S>(f).iter_mut().zip(slots_mut::<S>(g)) {
-            let moduli = uniform_crown::<S>([rows.next(simd), rows.next(simd)], degree);
+            let moduli = unif_crown::<S>(parameters, [rows.next(simd), rows.next(simd)]);
             *f = uniform_phase::<S::F64>(rows.next(simd)).scale(moduli.re);
             *g = uniform_phase::<S::F64>(rows.next(simd)).scale(moduli.im);
         }
@@ -85,6 +97,7 @@ fn round_to_odd_sum<S: Simd>(simd: S, reals: &[f64], integers: &mut [i16]) {
             farthest = farthest.less_than(rank).select(rank, farthest);
             parities = parities ^ value.round_to_integer();
         }
+        // The same across the lanes: the sum's parity, and the greatest rank of all.
         let (mut is_even, mut top) = (S::U64::splat(1), S::U64::splat(0));
         for (&parity, &rank) in parities.lanes().iter().zip(farthest.lanes()) {
             is_even = is_even ^ S::U64::splat(parity & 1);
@@ -92,6 +105,8 @@ fn round_to_odd_sum<S: Simd>(simd: S, reals: &[f64], integers: &mut [i16]) {
         }
         for (i, (&value, integers)) in reals.iter().zip(integers.as_chunks_mut().0).enumerate() {
             let rank = rank(value, lane_numbers + S::U64::splat(8 * i as u64));
+            // 1 only if the sum is even and this value has that rank. It is negated, by the mask, for
+            // a value below its nearest integer.
             let step = is_even.and_not(rank.less_than(top));
             let downward = (value - value.round()).sign_mask();
             *integers = S::narrow(value.round_to_integer() + ((step ^ downward) - downward));

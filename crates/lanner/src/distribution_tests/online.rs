@@ -76,7 +76,7 @@ fn masked_signatures_have_the_published_lengths_and_deviations() {
         assert_figure("bytes", lengths[0], bytes[0], 70.0 * error);
         assert_figure("their deviation", lengths[1], bytes[1], 50.0 * error);
 
-        let Profile { cap, mask, .. } = Profile::of(scheme);
+        let &Profile { cap, mask, .. } = scheme.profile().unwrap();
         let mask_sigma = mask.deviation.into();
         let ours = bits_lost_per_use(mean * mean + deviation * deviation, cap, mask_sigma);
         assert_figure("bits lost a use", ours, loss, 0.015);
@@ -88,7 +88,9 @@ fn tokens_release_only_what_is_within_the_cap_and_the_bound() {
     for Published { scheme, .. } in PUBLISHED {
         let seen = lab::signatures(scheme, Source::Presigned, b"token", 1500).unwrap();
         assert_eq!(seen.preimage_lengths.len(), 1500);
-        assert!(seen.preimage_lengths.iter().all(|&length| length <= Profile::of(scheme).cap));
+        assert!(
+            seen.preimage_lengths.iter().all(|&length| length <= scheme.profile().unwrap().cap)
+        );
         assert!(seen.squared_norms.iter().all(|&norm| norm <= seen.bound));
     }
 }

@@ -5,14 +5,22 @@ use std::{vec, vec::Vec};
 use bytemuck::zeroed_vec;
 use rand_core::TryRng;
 
-use super::{Draws, PrivateKey, Sampler, group::attempt_abreast};
+use super::{Expanded, Group, PrivateKey, group::samplers};
 use crate::{
     Error, Family, Form, Result, Scheme, SigningKey,
     arch::{Engine, Simd, dispatch, on_every_backend},
     batch::{self, Threads},
+    falcon::{self, TwoStreams, abreast_blocks},
     forms,
+    lab::specimen::{basis_of, with_attempts},
     ntru::Workspace,
-    random::{point::hash_to_point, shake::Shake256},
+    random::{
+        chacha::{ChaCha, Seed},
+        point::hash_to_point,
+        shake::Shake256,
+    },
+    signing::{self, Attempts, Envelope, Retries},
+    solmae,
     testing::{
         Retry,
         model::{self, Stuck, modulo_q, resized, with_squared_norm},
@@ -28,7 +36,7 @@ fn key_of(scheme: Scheme) -> SigningKey {
     SigningKey::from_seed(scheme, &[0; 32]).unwrap()
 }
 
-/// A half to send, and the point for which the other half is `other`.
+/// An s2, and the point for which s1 is `other`.
 fn candidate(key: &SigningKey, sent: Vec<i16>, other: &[i16]) -> [Vec<i16>; 2] {
     let product = model::multiply(&sent, &forms::public_coefficients(key.verifying_key()).unwrap());
     let sign = if key.scheme().family() == Family::Solmae { -1 } else { 1 };
@@ -42,15 +50,23 @@ fn offer<S: Simd>(
     key: &PrivateKey,
     candidates: &[&[Vec<i16>; 2]],
 ) -> (Result<Vec<u8>>, usize) {
-    let mut tried = 0;
-    let result = Workspace::with(key.scheme.degree(), |work| {
-        key.envelope(&SALT, Form::Padded).fill(simd, work, &mut |work| {
-            let [sent, point] = candidates[tried % candidates.len()];
-            work.half.copy_from_slice(sent);
-            work.point[..point.len()].copy_from_slice(point);
-            tried += 1;
+    struct Offered<'a>(&'a [&'a [Vec<i16>; 2]], &'a mut usize);
+    impl<S: Simd> Attempts<S> for Offered<'_> {
+        fn sample(&mut self, _: S, work: &mut Workspace) -> bool {
+            let [s2, c] = self.0[*self.1 % self.0.len()];
+            work.s2.copy_from_slice(s2);
+            work.c[..c.len()].copy_from_slice(c);
+            *self.1 += 1;
             true
-        })
+        }
+    }
+    let (mut tried, rules, h) = (0, key.scheme().key_rules(), basis_of(key).h);
+    let envelope =
+        Envelope { rules, h, salt: &SALT, retries: Retries::round_3(rules), form: Form::Padded };
+    let result = Workspace::with(rules.degree, |work| {
+        let hash = &mut Shake256::new().finish();
+        signing::sign(simd, &envelope, hash, work, |_| Offered(candidates, &mut tried))
+            .map(<[u8]>::to_vec)
     });
     (result, tried)
 }
@@ -69,7 +85,7 @@ fn a_candidate_at_each_limit_is_released_and_one_past_it_is_not() {
             candidate(&key, sent.collect(), &zeros)
         };
         let of_peak = |peak: i16| candidate(&key, [&[peak], &zeros[1..]].concat(), &zeros);
-        let (bound, bits) = (key.private.rules.bound, 8 * (length - 41));
+        let (bound, bits) = (scheme.key_rules().beta_squared, 8 * (length - 41));
         let pairs = [
             [of_norm(bound), of_norm(bound + 1)],
             [of_bits(bits), of_bits(bits + 1)],
@@ -84,21 +100,54 @@ fn a_candidate_at_each_limit_is_released_and_one_past_it_is_not() {
     }
 }
 
-/// The halves of the first attempts on `work.point`.
-fn attempts<S: Simd>(
+/// The s2 of the next attempts on `work.c`.
+fn samples<S: Simd>(
     simd: S,
-    key: &PrivateKey,
-    mut draws: Draws,
+    attempts: &mut dyn Attempts<S>,
     count: usize,
     work: &mut Workspace,
 ) -> Vec<Vec<i16>> {
-    draws.spend(simd, key, |sample| {
-        let next = |_| {
-            sample(work);
-            work.half.to_vec()
-        };
-        (0..count).map(next).collect()
-    })
+    let next = |_| {
+        attempts.sample(simd, work);
+        work.s2.to_vec()
+    };
+    (0..count).map(next).collect()
+}
+
+/// [`samples`] from a seed.
+fn attempts<S: Simd>(
+    simd: S,
+    key: &PrivateKey,
+    seed: &Seed,
+    count: usize,
+    work: &mut Workspace,
+) -> Vec<Vec<i16>> {
+    with_attempts(key, seed, |attempts| samples(simd, attempts, count, work))
+}
+
+/// [`attempts`], with the first drawn ahead.
+fn attempts_ahead<S: Simd>(
+    simd: S,
+    key: &PrivateKey,
+    seed: &Seed,
+    count: usize,
+    work: &mut Workspace,
+) -> Vec<Vec<i16>> {
+    let (n, mut generators) = (key.scheme().degree(), ChaCha::two(seed));
+    match &key.expanded() {
+        Expanded::Falcon(key) => {
+            let memory = &mut zeroed_vec(TwoStreams::ahead_blocks(n));
+            TwoStreams::draw_ahead(simd, &mut generators, memory);
+            let sampler_z = TwoStreams::resume(generators, memory);
+            samples(simd, &mut falcon::Attempts { key, sampler_z }, count, work)
+        }
+        Expanded::Solmae(key) => {
+            let memory = &mut zeroed_vec(solmae::Attempts::ahead_blocks(n));
+            solmae::Attempts::draw_ahead(simd, key.parameters, &mut generators, memory);
+            samples(simd, &mut solmae::Attempts::resume(key, generators, memory), count, work)
+        }
+        Expanded::Issuer(_) => unreachable!(),
+    }
 }
 
 /// If this randomness fails at first for this reason alone, the signature of its second attempt.
@@ -112,13 +161,14 @@ fn after_retry<S: Simd>(
     let mut randomness = [0; 40];
     let Ok(()) = rng.try_fill_bytes(&mut randomness);
     let salt = key.salt(simd, &randomness);
-    Workspace::with(key.scheme.degree(), |work| {
+    Workspace::with(key.scheme().key_rules().degree, |work| {
         let point =
-            hash_to_point(simd, &mut Shake256::of(simd, &[&salt, message]).finish(), work.point);
+            hash_to_point(simd, &mut Shake256::of(simd, &[&salt, message]).finish(), work.c);
         let seed = key.hedge.seed(simd, &randomness, &point);
-        let first = &attempts(simd, key, Draws::new(&seed), 1, work)[0];
-        (reasons_to_retry(simd, key.rules, key.trapdoor.h(), work.point, first) == [reason])
-            .then(|| model::signature(&salt, &attempts(simd, key, Draws::new(&seed), 2, work)[1]))
+        let first = &attempts(simd, key, &seed, 1, work)[0];
+        (reasons_to_retry(simd, key.scheme().key_rules(), basis_of(key).h, work.c, first)
+            == [reason])
+        .then(|| model::signature(&salt, &attempts(simd, key, &seed, 2, work)[1]))
     })
 }
 
@@ -159,10 +209,10 @@ fn draws_made_ahead_give_the_same_samples_even_when_they_run_dry() {
         let (key, degree) = (key_of(scheme).private, scheme.degree());
         let point = model::hash_to_point(b"point", degree);
         on_every_backend!(|simd| for seed in (0..4).map(|byte| [byte; 32]) {
-            Workspace::with(degree, |work| {
-                work.point[..degree].copy_from_slice(&point);
-                let ahead = attempts(simd, &key, Draws::ahead(simd, &key, &seed), 4, work);
-                assert_eq!(ahead, attempts(simd, &key, Draws::new(&seed), 4, work));
+            Workspace::with(scheme.key_rules().degree, |work| {
+                work.c[..degree].copy_from_slice(&point);
+                let ahead = attempts_ahead(simd, &key, &seed, 4, work);
+                assert_eq!(ahead, attempts(simd, &key, &seed, 4, work));
                 assert!((1..4).all(|i| !ahead[..i].contains(&ahead[i])));
             });
         });
@@ -174,20 +224,26 @@ fn draws_made_ahead_give_the_same_samples_even_when_they_run_dry() {
 fn walking_abreast_gives_each_signature_its_own_first_attempt() {
     for scheme in [Scheme::Falcon512, Scheme::Falcon1024] {
         let (key, degree) = (key_of(scheme).private, scheme.degree());
-        let Sampler::Falcon(tree) = &key.sampler else { unreachable!() };
+        let Expanded::Falcon(falcon) = key.expanded() else { unreachable!() };
         let mut memory = zeroed_vec(8 * Workspace::blocks(degree));
-        let (mut room, mut candidates) = (zeroed_vec(degree), zeroed_vec(16));
+        let (mut room, mut candidates) =
+            (zeroed_vec(abreast_blocks(degree)), zeroed_vec(8 * TwoStreams::ROLLING));
         on_every_backend!(|simd| for count in [8, 5] {
-            let seeds = core::array::from_fn(|lane| [(count + lane) as u8; 32]);
+            let seeds: Vec<_> = (0..count).map(|lane| [(count + lane) as u8; 32]).collect();
             let mut works: Vec<_> = (memory.chunks_mut(Workspace::blocks(degree)).take(count))
                 .map(|memory| Workspace::over(memory, degree))
                 .collect();
             for (work, seed) in works.iter_mut().zip(&seeds) {
-                work.point[..degree].copy_from_slice(&model::hash_to_point(seed, degree));
+                work.c[..degree].copy_from_slice(&model::hash_to_point(seed, degree));
             }
-            attempt_abreast(simd, &key, tree, &seeds, &mut works, &mut room, &mut candidates);
+            falcon.sample_abreast(
+                simd,
+                &mut works,
+                &mut samplers(&seeds, &mut candidates),
+                &mut room,
+            );
             for (work, seed) in works.iter_mut().zip(&seeds) {
-                assert_eq!(work.half.to_vec(), attempts(simd, &key, Draws::new(seed), 1, work)[0]);
+                assert_eq!(work.s2.to_vec(), attempts(simd, &key, seed, 1, work)[0]);
             }
         });
     }
@@ -201,4 +257,19 @@ fn the_samplers_seed_depends_on_the_key_the_randomness_and_the_point() {
         dispatch!(Engine::active().unwrap(), |simd| hedge.seed(simd, &[randomness; _], &[point; _]))
     });
     assert!(!seeds[1..].contains(&seeds[0]));
+}
+
+#[test]
+fn an_online_schemes_long_term_key_never_signs_a_batch() {
+    for scheme in Scheme::ALL {
+        let (key, is_online) = (key_of(scheme), scheme.family() == Family::Online);
+        assert_eq!(Group::new(&key.private).is_none(), is_online);
+        if is_online {
+            // Straight to a whole group, which the batch's own choice of runs never asks for.
+            let group = &mut [const { Vec::new() }; Group::LEN];
+            let randomness = [[0; 40]; Group::LEN];
+            batch::sign_run(&key, Form::Padded, &randomness, &|_| b"message", group).unwrap();
+            group.iter().for_each(|it| key.verifying_key().verify(b"message", it).unwrap());
+        }
+    }
 }

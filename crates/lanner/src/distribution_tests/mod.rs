@@ -1,9 +1,10 @@
-//! The lab itself, and through it the precision and distribution of every sampler.
+//! The precision and distribution of every sampler, seen through the [`lab`](crate::lab).
 //!
 //! Each statistical test also runs on planted bugs, which it must refuse. `--nocapture` prints the
 //! figures of docs/samplers.md.
 
 mod acceptance;
+mod clones;
 mod constants;
 mod keys;
 mod online;
@@ -11,4 +12,3 @@ mod samplers;
 mod signatures;
 mod sphere;
 mod statistics;
-mod trace;

@@ -66,7 +66,7 @@ pub struct Observation {
 
 impl Observation {
     pub fn new(specimen: &Specimen, count: usize, mut next: impl FnMut() -> Sample) -> Self {
-        let (lattice, degree) = (&specimen.lattice, specimen.lattice.rules.degree());
+        let (lattice, degree) = (&specimen.lattice, specimen.lattice.rules.n());
         let (compass, basis) =
             (Compass::new(lattice, specimen.deviation), GramSchmidt::new(lattice));
         let (mut leaves, mut crossed) =

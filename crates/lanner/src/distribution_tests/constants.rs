@@ -6,13 +6,11 @@ use std::{println, vec::Vec};
 use crate::{
     Scheme,
     falcon::{
-        pair::{LENGTH_BOUND, TAILS_512, TAILS_1024},
-        tree::{SIGMA_MAX, Widths},
+        BASE_SAMPLER, FALCON_512, FALCON_1024,
+        parameters::{LENGTH_BOUND, SIGMA_MAX},
     },
     math::tests::Fixed,
-    random::half_gaussian::Proposal,
-    solmae::Parameters,
-    verification::Rules,
+    solmae::{SOLMAE_512, SOLMAE_1024},
 };
 
 const Q: f64 = 12289.0;
@@ -30,18 +28,18 @@ fn total(values: &[Fixed]) -> Fixed {
 #[test]
 fn the_proposals_tables_are_their_half_gaussians_rounded_down() {
     for (proposal, sigma, divergence) in [
-        (Proposal::Falcon, 18205.0, -77.5),
-        (Proposal::Smoothing512, 13380.0, -79.0),
-        (Proposal::Smoothing1024, 13510.0, -79.0),
+        (&BASE_SAMPLER, 18205.0, -77.5),
+        (SOLMAE_512.base, 13380.0, -79.0),
+        (SOLMAE_1024.base, 13510.0, -79.0),
     ] {
         let spread = (Fixed::from(sigma) / 1e4).square() * 2.0;
-        assert_eq!(proposal.spread(), spread.to_f64());
-        let (weights, bits) = (weights(&spread), proposal.bits());
+        assert_eq!(proposal.two_sigma_squared, spread.to_f64());
+        let (weights, bits) = (weights(&spread), proposal.bits);
         let exact: Vec<_> = weights.iter().map(|weight| weight.clone() / total(&weights)).collect();
         let mut masses: Vec<_> =
             exact.iter().map(|p| p.floor_at(bits)).take_while(|&mass| mass > 0).collect();
         let tails: Vec<u128> = (1..masses.len()).map(|k| masses[k..].iter().sum()).collect();
-        assert_eq!(proposal.table().entries, tails);
+        assert_eq!(proposal.rcdt.entries, tails);
 
         // The Renyi divergence of order 513, which is what Falcon's analysis uses.
         masses[0] = (1 << bits) - tails[0];
@@ -50,7 +48,7 @@ fn the_proposals_tables_are_their_half_gaussians_rounded_down() {
             ((p.clone() / exact).ln() * 512.0).exp() * p
         });
         let excess = (terms.sum::<Fixed>().ln().to_f64() / 512.0).log2();
-        println!("{proposal:?}: divergence 1 + 2^{excess:.1}");
+        println!("Width {sigma}e-4: divergence 1 + 2^{excess:.1}");
         assert!(excess < divergence);
     }
 }
@@ -59,7 +57,8 @@ fn the_proposals_tables_are_their_half_gaussians_rounded_down() {
 fn the_tables_of_falcons_pairs_are_their_gaussians_tails() {
     let bound = (Fixed::from(117.0) / 100.0).square() * Q;
     assert_eq!(LENGTH_BOUND, bound.to_f64());
-    for (degree, table) in [(512.0, &TAILS_512[..]), (1024.0, &TAILS_1024)] {
+    for (degree, table) in [(512.0, FALCON_512.tails), (1024.0, FALCON_1024.tails)] {
+        let table = table.as_flattened();
         let weights = weights(&(bound.clone() / degree));
         let tail = |i| (total(&weights[i..]) / (total(&weights) - 0.5)).floor_at(63);
         assert!(table.iter().map(|&entry| u128::from(entry)).eq((1..=table.len()).map(tail)));
@@ -73,20 +72,20 @@ fn smoothing(dimensions: usize, inverse_epsilon: f64) -> f64 {
 
 #[test]
 fn falcons_widths_and_bounds_follow_from_its_security_levels() {
-    for (scheme, security, reference) in [
-        (Scheme::Falcon512, 128.0, [0x3f78_b6c2_de64_c7ca, 0x3ff4_7201_bf1f_7a75]),
-        (Scheme::Falcon1024, 256.0, [0x3f78_531e_f631_1ae3, 0x3ff4_c5c1_9990_c764]),
+    for (widths, security, reference) in [
+        (&FALCON_512, 128.0, [0x3f78_b6c2_de64_c7ca, 0x3ff4_7201_bf1f_7a75]),
+        (&FALCON_1024, 256.0, [0x3f78_531e_f631_1ae3, 0x3ff4_c5c1_9990_c764]),
     ] {
-        let (degree, widths) = (scheme.degree(), Widths::of(scheme.degree()));
+        let degree = widths.rules.n();
         assert_eq!([widths.inverse_sigma, widths.sigma_min].map(f64::to_bits), reference);
         let sigma_min = smoothing(2 * degree, (security * 2f64.powi(64)).sqrt());
         let sigma = 1.17 * Q.sqrt() * sigma_min;
         assert!((widths.sigma_min - sigma_min).abs() < 1e-14);
         assert!((widths.inverse_sigma * sigma - 1.0).abs() < 1e-14);
         let bound = (1.1 * sigma).powi(2) * (2 * degree) as f64;
-        assert_eq!(Rules::of_key(scheme).bound, bound as u64);
+        assert_eq!(widths.rules.beta_squared, bound as u64);
     }
-    assert!((2.0 * SIGMA_MAX * SIGMA_MAX - Proposal::Falcon.spread()).abs() < 1e-14);
+    assert!((2.0 * SIGMA_MAX * SIGMA_MAX - BASE_SAMPLER.two_sigma_squared).abs() < 1e-14);
 }
 
 #[test]
@@ -94,12 +93,12 @@ fn solmaes_constants_follow_from_its_quality() {
     let assert_rounds_to = |value: f64, published: f64, place: f64| {
         assert!((value - published).abs() <= place / 2.0, "{value} is not {published}");
     };
-    for (scheme, alpha, radii, slack) in [
-        (Scheme::Solmae512, 1.17, [101.954139, 122.495617], 1.048),
-        (Scheme::Solmae1024, 1.64, [100.851706, 148.546721], 1.042),
+    for (parameters, alpha, radii, slack) in [
+        (&SOLMAE_512, 1.17, [101.954139, 122.495617], 1.048),
+        (&SOLMAE_1024, 1.64, [100.851706, 148.546721], 1.042),
     ] {
-        let (degree, parameters) = (scheme.degree(), Parameters::of(scheme.degree()));
-        let eta = (0.5 * Proposal::smoothing(degree).spread()).sqrt();
+        let degree = parameters.rules.n();
+        let eta = (0.5 * parameters.base.two_sigma_squared).sqrt();
         assert_rounds_to(smoothing(degree, 2f64.powi(41)), eta, 1e-3);
         assert_rounds_to(eta * alpha * Q.sqrt(), parameters.variance.sqrt(), 1e-2);
         for (i, limit) in [Q / (alpha * alpha), Q * alpha * alpha].into_iter().enumerate() {
@@ -107,7 +106,7 @@ fn solmaes_constants_follow_from_its_quality() {
             assert_rounds_to(parameters.annulus[i], limit, 1e-9);
         }
         let mean = parameters.variance * (2 * degree) as f64;
-        assert_rounds_to((Rules::of_key(scheme).bound as f64 / mean).sqrt(), slack, 1e-4);
+        assert_rounds_to((parameters.rules.beta_squared as f64 / mean).sqrt(), slack, 1e-4);
     }
 }
 

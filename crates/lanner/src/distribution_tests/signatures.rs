@@ -13,20 +13,21 @@ use super::{
 use crate::{
     Scheme,
     arch::{Aligned, Block, Complex, Real, Simd, dispatch},
-    falcon::sampler::Leaves,
+    falcon::{self, Leaf, SamplerZ, TwoStreams},
     lab::{
         self, Source,
         dice::Dice,
         specimen::{Sample, Specimen},
     },
-    ntru::{Half, Workspace},
+    ntru::Workspace,
+    pinning::presign_repeatably,
+    prepared::{Expanded, PrivateKey},
     random::{
-        candidates::{Candidates, ROLLING, Row, Width},
+        candidates::{Candidates, ROLLING, Width},
         chacha::{ChaCha, Seed},
-        half_gaussian::Proposal,
     },
-    signing::{PrivateKey, Sampler},
-    solmae::Perturbation,
+    signing::Attempts,
+    solmae::sample::{n_sampler, peikert},
 };
 
 const COUNT: usize = 2500;
@@ -95,7 +96,7 @@ fn signatures_stay_spherical_when_the_random_source_is_stuck() {
         let (specimen, mut dice) = specimen(scheme, Source::Signed);
         let seen = Observation::new(&specimen, 1000, || {
             let signer = match is_ahead {
-                true => specimen.key.presign_with_rng(&mut Zeros).unwrap().signer(),
+                true => presign_repeatably(&specimen.key, &mut Zeros).unwrap().signer(),
                 false => specimen.key.signer_with_rng(&mut Zeros),
             };
             let message: [u8; 16] = dice.throw();
@@ -111,7 +112,9 @@ fn signatures_stay_spherical_when_the_random_source_is_stuck() {
 fn the_trees_leaves_are_the_gram_schmidt_lengths() {
     for scheme in [Scheme::Falcon512, Scheme::Falcon1024] {
         let (specimen, _) = specimen(scheme, Source::Signed);
-        let Sampler::Falcon(tree) = &specimen.key.private.sampler else { unreachable!() };
+        let Expanded::Falcon(falcon::Key { tree, .. }) = specimen.key.private.expanded() else {
+            unreachable!()
+        };
         let origin = [(); 2].map(|()| std::vec![Complex::real(0.0); scheme.degree() / 2]);
         let (_, lengths) = GramSchmidt::new(&specimen.lattice).leaves(origin);
         for (inverse, length) in tree.inverse_widths().zip(lengths.iter().rev()) {
@@ -171,48 +174,51 @@ enum Bug {
 }
 
 struct FaultyLeaves<'a> {
-    streams: [Candidates<'a>; 2],
+    streams: TwoStreams<'a>,
     bug: Bug,
     visited: usize,
 }
 
-impl<S: Simd> Leaves<S> for FaultyLeaves<'_> {
-    fn sample<V: Real>(&mut self, simd: S, centre: Complex<V>, width: Width) -> Complex<V> {
+impl<S: Simd> SamplerZ<S> for FaultyLeaves<'_> {
+    fn sample<V: Real>(&mut self, simd: S, centre: Complex<V>, leaf: Leaf) -> Complex<V> {
+        let width = leaf.width;
         self.visited += 1;
         let (spread, shift) = match self.bug {
             // With this one the total variance stays about right.
             Bug::OneWidthForAllLeaves => (4.44, 0.0),
-            Bug::WidthsHalfAPercentOff => (0.99 * width.spread, 0.0),
-            Bug::OneWrongLeaf if self.visited == 100 => (0.7 * width.spread, 0.0),
-            Bug::CentresOffByAFiftieth => (width.spread, 0.02),
-            _ => (width.spread, 0.0),
+            Bug::WidthsHalfAPercentOff => (0.99 * width.two_sigma_squared, 0.0),
+            Bug::OneWrongLeaf if self.visited == 100 => (0.7 * width.two_sigma_squared, 0.0),
+            Bug::CentresOffByAFiftieth => (width.two_sigma_squared, 0.02),
+            _ => (width.two_sigma_squared, 0.0),
         };
         let centre = centre + Complex::real(V::splat(shift));
-        self.streams.sample(simd, centre, Width { spread, ..width })
+        self.streams.sample(
+            simd,
+            centre,
+            Leaf { width: Width { two_sigma_squared: spread, ..width }, ..leaf },
+        )
     }
 }
 
 fn faulty_attempt<S: Simd>(simd: S, key: &PrivateKey, seed: Seed, bug: Bug, work: &mut Workspace) {
     let seed = if bug == Bug::ReusedSeed { [0; 32] } else { seed };
     let other = u32::from(bug != Bug::OneStreamForBothIntegers);
-    let [first, second] = &mut [0, other].map(|stream| ChaCha::new(&seed, stream));
-    let [low, high] = &mut [[Row::zeroed(); ROLLING]; 2];
-    match &key.sampler {
-        Sampler::Falcon(tree) => {
-            let streams = [(first, low), (second, high)]
-                .map(|(source, buffer)| Candidates::new(Proposal::Falcon, source, buffer));
-            let leaves = &mut FaultyLeaves { streams, bug, visited: 0 };
-            key.trapdoor.preimage(simd, work, true, &mut |half, t, room| {
-                tree.sample(simd, half, t, room, leaves);
-            });
+    let [first, mut second] = [0, other].map(|stream| ChaCha::new(&seed, stream));
+    let memory = &mut [Block::zeroed(); TwoStreams::ROLLING];
+    match &key.expanded() {
+        Expanded::Falcon(key) => {
+            let streams = TwoStreams::new([first, second], memory);
+            let sampler_z = FaultyLeaves { streams, bug, visited: 0 };
+            falcon::Attempts { key, sampler_z }.sample(simd, work);
         }
-        Sampler::Solmae(perturbation) => {
-            let candidates = &mut Candidates::new(Proposal::smoothing(work.half.len()), first, low);
-            key.trapdoor.preimage(simd, work, true, &mut |half, t, noise| {
+        Expanded::Solmae(key) => {
+            let candidates =
+                &mut Candidates::new(key.parameters.base, first, &mut memory[..ROLLING]);
+            let mut sample = |coordinate: usize, t: &mut [Block], noise: &mut [Block]| {
                 if bug == Bug::OneNoiseForBothCoordinates {
-                    *second = ChaCha::new(&seed, 1);
+                    second = ChaCha::new(&seed, 1);
                 }
-                Perturbation::draw_noise(simd, second, noise);
+                n_sampler(simd, key.parameters, &mut second, noise);
                 let [re, im] = match bug {
                     Bug::HalfThePerturbationZeroed => [1.0, 0.0],
                     Bug::PerturbationTwoPercentOff => [0.98; 2],
@@ -222,12 +228,18 @@ fn faulty_attempt<S: Simd>(simd: S, key: &PrivateKey, seed: Seed, bug: Bug, work
                 noise
                     .iter_mut()
                     .for_each(|n| *n = Block { re: scale(n.re, re), im: scale(n.im, im) });
-                let swapped = (half == Half::First) == (bug == Bug::SigmasSwapped);
-                let half = if swapped { Half::Second } else { Half::First };
-                perturbation.sample(simd, half, t, noise, candidates);
-            });
-            work.half.iter_mut().for_each(|value| *value = -*value);
+                let sigma = key.sigmas[coordinate ^ usize::from(bug == Bug::SigmasSwapped)];
+                peikert(simd, sigma, t, noise, candidates);
+            };
+            let t = &mut work.scratch.coordinates();
+            key.basis.target(simd, work.c, t);
+            sample(1, t.z1, t.room);
+            key.basis.adjust_t0(simd, t);
+            sample(0, t.z0, t.room);
+            key.basis.s2(simd, t, work.s2);
+            work.s2.iter_mut().for_each(|value| *value = -*value);
         }
+        Expanded::Issuer(_) => unreachable!(),
     }
 }
 

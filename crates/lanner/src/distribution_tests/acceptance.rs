@@ -5,13 +5,17 @@ use std::{println, vec::Vec};
 use bytemuck::Zeroable;
 
 use crate::{
-    Family, Scheme,
+    Scheme,
     arch::{Engine, LOW_63, Simd},
-    lab::{samplers::integers_from, widths},
+    falcon::BASE_SAMPLER,
+    lab::{
+        samplers::{Sampler, integers_from},
+        widths,
+    },
     math::tests::{Fixed, words},
     random::{
         chacha::{Batch, Entropy},
-        half_gaussian::Proposal,
+        half_gaussian::HalfGaussian,
     },
 };
 
@@ -46,25 +50,24 @@ impl Entropy for Stuck {
 }
 
 /// Candidates at 0 or 1 with the least u, which are always accepted.
-fn sure_batch(proposal: Proposal, upward: bool) -> Batch {
+fn sure_batch(proposal: &HalfGaussian, upward: bool) -> Batch {
     let mut batch = Batch::zeroed();
-    (0..56).for_each(|i| {
-        Draw { index: proposal.table().entries[0], upward, u: 0 }.write(&mut batch, i)
-    });
+    (0..56)
+        .for_each(|i| Draw { index: proposal.rcdt.entries[0], upward, u: 0 }.write(&mut batch, i));
     batch
 }
 
-fn proposal_of(scheme: Scheme) -> Proposal {
-    match scheme.family() {
-        Family::Solmae => Proposal::smoothing(scheme.degree()),
-        _ => Proposal::Falcon,
+fn proposal_of(scheme: Scheme) -> &'static HalfGaussian {
+    match Sampler::of(scheme) {
+        Sampler::Solmae(parameters) => parameters.base,
+        Sampler::Falcon(_) => &BASE_SAMPLER,
     }
 }
 
 /// How many of the 2^64 values of u accept the candidate (k, `upward`).
 fn accepting_words(scheme: Scheme, centre: f64, width: f64, k: usize, upward: bool) -> u128 {
     let (engine, proposal) = (Engine::active().unwrap(), proposal_of(scheme));
-    let index = proposal.table().entries.get(k).copied().unwrap_or(0);
+    let index = proposal.rcdt.entries.get(k).copied().unwrap_or(0);
     let mut source = Stuck(sure_batch(proposal, !upward));
     count_words(|u| {
         Draw { index, upward, u: u as u64 }.write(&mut source.0, 0);
@@ -103,12 +106,12 @@ fn errors(scheme: Scheme, rounds: usize, skew: f64) -> [f64; 2] {
         let centre = edges.get(round / 3).copied().unwrap_or(random);
         let width = [narrowest, widest, narrowest + (widest - narrowest) * uniform()][round % 3];
         // Falcon defines a leaf by its binary64 1/sigma; SOLMAE's eta is a decimal.
-        let (inverse, ccs) = match scheme.family() {
-            Family::Solmae => (Fixed::from(1.0) / &base, 1.0.into()),
-            _ => (width.recip().into(), Fixed::from(width.recip()) * narrowest),
+        let (inverse, ccs) = match Sampler::of(scheme) {
+            Sampler::Solmae(_) => (Fixed::from(1.0) / &base, 1.0.into()),
+            Sampler::Falcon(_) => (width.recip().into(), Fixed::from(width.recip()) * narrowest),
         };
         for (k, upward) in
-            (0..=proposal_of(scheme).table().entries.len()).flat_map(|k| [(k, false), (k, true)])
+            (0..=proposal_of(scheme).rcdt.entries.len()).flat_map(|k| [(k, false), (k, true)])
         {
             let z = centre.floor() + if upward { k as f64 + 1.0 } else { -(k as f64) };
             let proposed = base_exponent.clone() * (k * k) as f64;
@@ -160,16 +163,15 @@ fn every_table_entry_divides_two_magnitudes_in_every_lane() {
     let engine = Engine::active().unwrap();
     for scheme in [Scheme::Falcon512, Scheme::Solmae512, Scheme::Solmae1024] {
         let proposal = proposal_of(scheme);
-        let ends = [0, (1 << proposal.bits()) - 1];
-        let steps = proposal.table().entries.iter().flat_map(|&entry| [entry - 1, entry]);
+        let ends = [0, (1 << proposal.bits) - 1];
+        let steps = proposal.rcdt.entries.iter().flat_map(|&entry| [entry - 1, entry]);
         let indices: Vec<_> = steps.chain(ends).collect();
         for shift in 0..indices.len() {
             let (mut batch, mut expected) = (Batch::zeroed(), Vec::new());
             for (position, &index) in indices.iter().cycle().skip(shift).take(56).enumerate() {
                 Draw { index, upward: false, u: 0 }.write(&mut batch, position);
-                expected.push(
-                    -(proposal.table().entries.iter().filter(|&&e| e > index).count() as i32),
-                );
+                expected
+                    .push(-(proposal.rcdt.entries.iter().filter(|&&e| e > index).count() as i32));
             }
             // At the proposal's own width and an integer centre, the least u accepts them all.
             let width = *widths(scheme).end();

@@ -9,19 +9,19 @@ use super::statistics::{
     assert_caught, assert_figure, check_cells, check_gaussian, mean_and_deviation,
 };
 use crate::{
-    Family, Scheme, SigningKey,
+    Scheme, SigningKey,
     arch::dispatch,
-    falcon, forms,
+    forms,
     lab::{
         Source,
         dice::Dice,
         lattice::{Polynomial, squared_norm},
+        samplers::Sampler,
         specimen::Specimen,
     },
+    ntru::Pairs,
     random::chacha::Rows,
     ring::{Residues, Ring},
-    solmae,
-    verification::Rules,
 };
 
 struct Pair {
@@ -38,12 +38,12 @@ fn pairs(scheme: Scheme, count: usize) -> Vec<Pair> {
     let values: &mut [i16] = cast_slice_mut(&mut memory);
     let mut draw = || {
         dispatch!(dice.engine, |simd| {
-            let is_kept = match scheme.family() {
-                Family::Solmae => solmae::draw_pair(simd, rows, values, &mut room),
-                _ => falcon::draw_pair(simd, rows, values, &mut room),
+            let is_kept = match Sampler::of(scheme) {
+                Sampler::Solmae(pairs) => pairs.draw(simd, rows, values, &mut room),
+                Sampler::Falcon(pairs) => pairs.draw(simd, rows, values, &mut room),
             };
             let f_g = [0, degree].map(|start| values[start..][..degree].to_vec());
-            let f = Rules::of_key(scheme).ring.forward(simd, &mut values[..degree]);
+            let f = scheme.key_rules().ring.forward(simd, &mut values[..degree]);
             Pair { f_g, is_kept, is_invertible: Ring::is_invertible(simd, f) }
         })
     };
