@@ -1,5 +1,6 @@
 //! What went wrong, and the exit status that it earns.
 
+use std::collections::TryReserveError;
 use std::fmt::Display;
 use std::io;
 use std::path::Path;
@@ -37,6 +38,12 @@ impl Failure {
     /// Adds what the user can do about it.
     pub fn advise(mut self, advice: impl Display) -> Self {
         self.message = format!("{}; {advice}", self.message);
+        self
+    }
+
+    /// Names the line that it concerns.
+    pub fn on_line(mut self, line: u64) -> Self {
+        self.message = format!("line {line}: {}", self.message);
         self
     }
 
@@ -86,6 +93,12 @@ impl From<keyfile::Error> for Failure {
             _ => return Self::of_kind(error.kind(), error),
         };
         Self::new(error).advise(advice)
+    }
+}
+
+impl From<TryReserveError> for Failure {
+    fn from(_: TryReserveError) -> Self {
+        Self::new("there is not enough memory to read it")
     }
 }
 

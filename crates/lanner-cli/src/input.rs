@@ -65,21 +65,6 @@ pub fn read_small(path: &Path) -> Result<Zeroizing<Vec<u8>>> {
     contents.at(path)
 }
 
-/// Names UTF-16, as some Windows programs write it, before it fails in a puzzling way.
-pub fn refuse_utf16(text: &[u8]) -> Result<()> {
-    match text {
-        [0xff, 0xfe, ..]
-        | [0xfe, 0xff, ..]
-        | [1..=127, 0, 1..=127, 0, ..]
-        | [0, 1..=127, 0, 1..=127, ..] => Err(keyfile::Error::Utf16.into()),
-        _ => Ok(()),
-    }
-}
-
-pub fn without_bom(text: &[u8]) -> &[u8] {
-    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
-}
-
 /// The work of reading all these files. One that cannot be read is no work.
 pub fn size_of(paths: &[impl AsRef<Path>]) -> Work {
     let size = |path: &Path| match fs::metadata(path) {

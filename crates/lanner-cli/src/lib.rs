@@ -2,7 +2,6 @@
 
 #![forbid(unsafe_code)]
 
-mod batch;
 mod commands;
 mod console;
 mod explain;
@@ -10,6 +9,7 @@ mod failure;
 mod folder;
 mod input;
 mod keys;
+mod ledger;
 mod message;
 mod options;
 mod output;

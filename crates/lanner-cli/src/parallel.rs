@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock};
 use std::thread;
 
 use crate::failure::Result;
@@ -17,11 +17,14 @@ pub struct Threads {
 /// No option asks for more threads than this.
 const MAX_THREADS: usize = 1024;
 
+/// The results of a stream that may wait for an earlier one, beyond one for each thread.
+const MAX_EARLY: usize = 16;
+
 impl Threads {
     /// Calls `work` on each job, and `report` on each result in the order of the jobs.
     ///
-    /// A thread takes a job only when it is free, so a stream is never read far ahead. An
-    /// error from `report` ends the run.
+    /// A thread takes a job only when it is free, so a stream is never read far ahead, nor
+    /// do its results pile up behind one slow job. An error from `report` ends the run.
     pub fn run<Job, Outcome: Send>(
         self,
         jobs: impl Iterator<Item = Job> + Send,
@@ -29,22 +32,30 @@ impl Threads {
         report: impl FnMut(Outcome) -> Result<()> + Send,
     ) -> Result<()> {
         let threads = self.count(jobs.size_hint().1.unwrap_or(usize::MAX));
+        let is_stream = jobs.size_hint().1.is_none();
         let jobs = Mutex::new(jobs.fuse().enumerate());
         let reporter = Mutex::new((report, 0, BTreeMap::new()));
-        let stop = OnceLock::new();
+        let (stop, reported) = (OnceLock::new(), Condvar::new());
         let serve = || {
             while stop.get().is_none() {
                 let Some((index, job)) = lock(&jobs).next() else {
                     break;
                 };
                 let outcome = work(job);
-                let (report, next, early) = &mut *lock(&reporter);
+                let mut state = lock(&reporter);
+                let (report, next, early) = &mut *state;
                 early.insert(index, outcome);
                 while let Some(outcome) = early.remove(next) {
                     match report(outcome) {
                         Ok(()) => *next += 1,
                         Err(failure) => drop(stop.set(failure)),
                     }
+                }
+                if is_stream && threads > 1 {
+                    reported.notify_all();
+                    drop(reported.wait_while(state, |(_, _, early)| {
+                        early.len() > MAX_EARLY + threads && stop.get().is_none()
+                    }));
                 }
             }
         };

@@ -21,7 +21,7 @@ pub enum Command {
     Sign(sign::Sign),
     /// Verify files, each against FILE.sig
     Verify(verify::Verify),
-    /// Verify a stream of JSON Lines or CSV records
+    /// Verify a ledger of CSV or JSON records
     VerifyBatch(verify_batch::VerifyBatch),
     /// Write the public key of a private key or a certificate
     Pubkey(pubkey::Pubkey),

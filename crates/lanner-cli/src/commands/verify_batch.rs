@@ -1,27 +1,50 @@
 //! `lanner verify-batch`
 
 use std::path::PathBuf;
+use std::slice;
 
-use lanner::{Form, Scheme};
-use serde_json::json;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use lanner::batch::{Encoding, Rules};
+use lanner::{Form, Scheme, keyfile};
 
-use crate::batch::{Blocks, Checker, FieldEncoding};
 use crate::console::Console;
-use crate::failure::{At, Result, Status, fail};
+use crate::failure::{At, Result};
 use crate::input;
+use crate::ledger::{Names, Reader, Report, Signer, Spares};
 use crate::options;
 use crate::parallel::Threads;
 
 #[derive(clap::Args)]
 pub struct VerifyBatch {
-    /// Records of public_key, message and signature, one a line, as JSON objects or CSV rows
+    /// Records of a public key, a message and a signature, as CSV, JSON Lines or a JSON array
     file: PathBuf,
     /// How the three fields are written
-    #[arg(short, long, ignore_case = true)]
-    encoding: FieldEncoding,
-    /// The scheme of every record
-    #[arg(long, value_parser = options::scheme(), ignore_case = true, default_value_t)]
-    scheme: Scheme,
+    #[arg(short, long, value_parser = encoding(false), ignore_case = true)]
+    encoding: Encoding,
+    /// How messages are written, if otherwise; text is signed as it stands, in UTF-8
+    #[arg(long, value_name = "ENCODING", value_parser = encoding(true), ignore_case = true)]
+    message_encoding: Option<Encoding>,
+    /// How keys are written, if otherwise; text is for PEM
+    #[arg(long, value_name = "ENCODING", value_parser = encoding(true), ignore_case = true)]
+    key_encoding: Option<Encoding>,
+    /// Verify every record with this key or certificate, and ignore any key in the records
+    #[arg(short, long, value_name = "FILE", conflicts_with_all = ["key_field", "key_encoding"])]
+    public_key: Option<PathBuf>,
+    /// The column or field of the key [default: public_key]
+    #[arg(long, value_name = "NAME")]
+    key_field: Option<String>,
+    /// The column or field of the message [default: message]
+    #[arg(long, value_name = "NAME")]
+    message_field: Option<String>,
+    /// The column or field of the signature [default: signature]
+    #[arg(long, value_name = "NAME")]
+    signature_field: Option<String>,
+    /// A column or field to print beside the line of each record that fails
+    #[arg(long, value_name = "NAME")]
+    id_field: Option<String>,
+    /// The scheme of every record [default: that of -p, or else falcon-512]
+    #[arg(long, value_parser = options::scheme(), ignore_case = true)]
+    scheme: Option<Scheme>,
     /// Accept this form alone [default: compressed or padded]
     #[arg(long, value_parser = options::form(&[Form::Compressed, Form::Padded]))]
     form: Option<Form>,
@@ -29,44 +52,43 @@ pub struct VerifyBatch {
     threads: Threads,
 }
 
+/// Offers the library's encodings. A signature is never text.
+fn encoding(with_text: bool) -> impl TypedValueParser<Value = Encoding> {
+    let offered = Encoding::ALL.into_iter().filter(|&it| with_text || it != Encoding::Bytes);
+    PossibleValuesParser::new(offered.map(Encoding::name)).try_map(|name| name.parse::<Encoding>())
+}
+
 impl VerifyBatch {
     pub fn run(self, console: &Console) -> Result<()> {
         let path = &self.file;
-        let source = input::open(path)?;
-        let checker = Checker { scheme: self.scheme, form: self.form, encoding: self.encoding };
-        console.expect(|| input::size_of(std::slice::from_ref(path)));
-        let (mut lines, mut records, mut invalid, mut malformed) = (0, 0, 0, 0);
+        input::stdin_at_most_once(self.public_key.iter().chain([path]))?;
+        let load = |path: &PathBuf| {
+            keyfile::decode_verifying_key(&input::read_small(path)?, self.scheme).at(path)
+        };
+        let key = self.public_key.as_ref().map(load).transpose()?;
+        let scheme = key.as_ref().map(|key| key.scheme()).or(self.scheme).unwrap_or_default();
+        if self.form.is_some_and(|form| !scheme.has_form(form)) {
+            return Err(lanner::Error::UnsupportedForm(scheme).into());
+        }
+        let signer = key.as_ref().map_or(Signer::InRecord(scheme), Signer::One);
+        let rules = Rules {
+            form: self.form,
+            key: self.key_encoding.unwrap_or(self.encoding),
+            message: self.message_encoding.unwrap_or(self.encoding),
+            signature: self.encoding,
+        };
+        let fields = [self.key_field, self.message_field, self.signature_field];
+        let names = Names::new(fields, self.id_field, key.is_none());
+
+        let (source, metadata) = input::open_with_metadata(path)?;
+        let is_pipe = !metadata.is_some_and(|metadata| metadata.is_file());
+        console.expect(|| input::size_of(slice::from_ref(path)));
+        let (spares, mut report) = (Spares::default(), Report::new(console));
         self.threads.run(
-            Blocks::new(source),
-            |block| block.and_then(|block| checker.check(&block)),
-            |verdicts| {
-                let verdicts = verdicts.at(path)?;
-                for (offset, failure) in verdicts.failures {
-                    match failure.status {
-                        Status::Invalid => invalid += 1,
-                        _ => malformed += 1,
-                    }
-                    let (line, error) = (lines + offset as u64 + 1, failure.message);
-                    let text = format_args!("line {line}: {error}");
-                    console.result(failure.status, text, json!({"line": line, "error": error}))?;
-                }
-                lines += verdicts.lines as u64;
-                records += verdicts.records as u64;
-                console.advance(verdicts.bytes);
-                Ok(())
-            },
+            Reader::new(source, is_pipe, &names, rules, &spares),
+            |block| block.verify(signer, &rules, &names),
+            |verdicts| report.add(verdicts).at(path),
         )?;
-        if records == 0 {
-            fail!("{}: there are no records to verify", path.display());
-        }
-        let valid: u64 = records - invalid - malformed;
-        let text =
-            format!("{records} records: {valid} valid, {invalid} invalid, {malformed} malformed");
-        let facts =
-            json!({"records": records, "valid": valid, "invalid": invalid, "malformed": malformed});
-        match console.status() {
-            Status::Ok => console.success(text, facts),
-            status => console.result(status, text, facts),
-        }
+        report.finish(scheme, &rules, &names).at(path)
     }
 }
