@@ -15,6 +15,7 @@ mod online;
 mod pool;
 mod pqclean;
 mod published;
+mod scalar;
 mod signing;
 mod support;
 mod typed;
