@@ -43,7 +43,7 @@ cross() {
 # All that the quick checks would install as they go, so that several can then run side by side.
 check_tools() {
   need_rust &
-  need llvm-14 qemu-system-arm qemu-user valgrind \
+  need gappa llvm-14 qemu-system-arm qemu-user sollya valgrind \
     gcc-{aarch64-linux-gnu,arm-linux-gnueabihf,s390x-linux-gnu} libc6-dev-{arm64,armhf,s390x}-cross
   command -v node >/dev/null || need nodejs
   wait $!

@@ -1,0 +1,103 @@
+"""Small faults in the Rust source, each of which a proof must refuse.
+
+The faults of one round share a build. So that none hides behind another, each names the claim that
+must fail, and no proof of a round rests on code that another's fault changes.
+"""
+
+from .build import Change
+
+BINARY64, MATH = "arch/emulated/binary64.rs", "math.rs"
+DECODER = "encoding/compressed.rs"
+
+ROUNDS: list[dict[str, tuple[Change, str]]] = [
+    {
+        "sums": (
+            Change(BINARY64, "value) & W::splat(1))", "value) & W::splat(0))"),
+            "significands are added exactly, but for a sticky bit",
+        ),
+        "conversions": (
+            Change("arch/vector.rs", "nearest + Self::splat(0.0)", "nearest"),
+            "floor is IEEE's",
+        ),
+        "tables": (
+            Change("arch/simd.rs", "(high + borrow)", "high"),
+            "the generic search counts the entries of falcon above a number",
+        ),
+        "logarithm": (
+            Change(MATH, "0.3333333333332591", "0.3333333333332691"),
+            "the logarithm is within its limit",
+        ),
+        "exponential": (
+            Change(MATH, "0.24022650695910072", "0.24022650695910272"),
+            "the exponential is within its limit",
+        ),
+        "phase": (
+            Change(MATH, "f64::EPSILON / 2.0", "f64::EPSILON * 2.0"),
+            "sine and cosine are within their limit",
+        ),
+        "reciprocal": (
+            Change(MATH, "in 0..4", "in 0..3"),
+            "Newton's steps come within 2 ulps of the reciprocal",
+        ),
+        "square_root": (
+            Change(MATH, "big_y.less_than(rest)", "big_y.less_than(rest + word::<R>(1))"),
+            "the result is correctly rounded near each power of two",
+        ),
+        "ntt": (
+            Change("ring/ntt.rs", "2 | 5 =>", "2 | 6 =>"),
+            "every sum and difference fits 16 bits",
+        ),
+        "automaton": (
+            Change(DECODER, "0xff >> state", "0x7f >> state"),
+            "the automaton's state is the specification's",
+        ),
+        "decoder": (
+            Change(DECODER, "10923", "10922"),
+            "each stop bit gives the eight bits after it, and their position",
+        ),
+    },
+    {
+        "products": (
+            Change(BINARY64, "(0x7ff)", "(0x3ff)"),
+            "a product is rounded as IEEE's",
+        ),
+        "tables": (
+            Change("arch/avx512.rs", "((low - entry_low) >> 63)", "((entry_low - low) >> 63)"),
+            "the avx512 search counts the entries of falcon above a number",
+        ),
+        "acceptance": (
+            Change("falcon/parameters.rs", "6.6284405", "6.62844050000001"),
+            "each candidate is accepted with the right chance",
+        ),
+        "normals": (
+            Change("random/normal.rs", "R::splat(2.0)", "R::splat(2.0 + 2.0 * f64::EPSILON)"),
+            "a pair's density is within its limit",
+        ),
+        "masks": (
+            Change("random/wide_gaussian/mod.rs", "- LOG2_E_REST", "+ LOG2_E_REST"),
+            "a mask's probabilities are within their limit",
+        ),
+        "ntt": (
+            Change("ring/modular.rs", "1 << 27", "1 << 28"),
+            "the total of the lanes fits 32 bits",
+        ),
+        "decoder": (
+            Change(DECODER, "negative & magnitude.less_than(S::I16::splat(1))", "zero"),
+            "exactly minus zero and magnitudes above the limit are refused",
+        ),
+    },
+    {
+        "endings": (
+            Change(DECODER, "9 * degree + zeros !=", "9 * degree + zeros >"),
+            "a body ends as in the specification",
+        ),
+        "reciprocal": (
+            Change(MATH, "[big_m, big_m + big_m + big_m]", "[big_m + big_m]"),
+            "the result is correctly rounded near each power of two",
+        ),
+        "ntt": (
+            Change("ring/modular.rs", "V::splat(21843)", "V::splat(21840)"),
+            "a half is centred exactly",
+        ),
+    },
+]
