@@ -64,6 +64,8 @@ mod rules;
 mod scheme;
 mod signing;
 mod solmae;
+#[cfg(feature = "ssh")]
+pub mod ssh;
 #[cfg(all(test, feature = "std"))]
 mod testing;
 #[cfg(feature = "pem")]

@@ -27,4 +27,4 @@ macro_rules! write_by_update {
         }
     };
 }
-use write_by_update;
+pub(crate) use write_by_update;

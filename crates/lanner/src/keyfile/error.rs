@@ -62,6 +62,10 @@ pub enum Error {
     PublicKeyMismatch,
     /// Bouncy Castle's layout was asked for, and Bouncy Castle lacks this scheme.
     UnsupportedLayout(Scheme),
+    /// SSH has key types for Falcon alone, and not for this scheme.
+    NoSshKeyType(Scheme),
+    /// An SSH public key is damaged in the way given.
+    SshKey(&'static str),
     /// The key is encrypted, and no password was given.
     PasswordNeeded,
     /// The password is wrong, or the encrypted bytes are damaged.
@@ -101,10 +105,13 @@ impl Error {
             | Self::WrongScheme { .. }
             | Self::UnknownAlgorithm { .. }
             | Self::FnDsa
+            | Self::SshKey(_)
             | Self::PublicKeyMismatch
             | Self::UnsupportedEncryption
             | Self::CostTooHigh => ErrorKind::KeyFile,
-            Self::UnsupportedLayout(_) | Self::RawEncrypted => ErrorKind::InvalidArgument,
+            Self::UnsupportedLayout(_) | Self::NoSshKeyType(_) | Self::RawEncrypted => {
+                ErrorKind::InvalidArgument
+            }
             Self::PasswordNeeded | Self::WrongPassword | Self::EmptyPassword => ErrorKind::Password,
             Self::OutOfMemory(_) => ErrorKind::OutOfMemory,
             Self::Key(error) => error.kind(),
@@ -173,6 +180,10 @@ impl fmt::Display for Error {
             Self::UnsupportedLayout(scheme) => {
                 write!(f, "Bouncy Castle's layout is for Falcon keys, not {scheme}")
             }
+            Self::NoSshKeyType(scheme) => {
+                write!(f, "SSH has no key type for {scheme}, only for falcon-512 and falcon-1024")
+            }
+            Self::SshKey(fault) => write!(f, "the SSH public key is damaged: {fault}"),
             Self::PasswordNeeded => f.write_str("the key is encrypted and needs its password"),
             Self::WrongPassword => f.write_str("wrong password, or the file is damaged"),
             Self::EmptyPassword => f.write_str("the password is empty"),

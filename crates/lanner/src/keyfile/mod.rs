@@ -24,6 +24,8 @@ mod fingerprint;
 #[cfg(all(feature = "std", any(unix, windows)))]
 mod fs;
 mod identifier;
+#[cfg_attr(not(feature = "ssh"), allow(dead_code))]
+pub(crate) mod openssh;
 mod password;
 mod pem;
 mod private;
