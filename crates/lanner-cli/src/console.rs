@@ -70,6 +70,9 @@ impl Console {
             return Ok(());
         }
         fields["error"] = failure.message.as_str().into();
+        if let Some(reason) = failure.reason {
+            fields["reason"] = reason.into();
+        }
         self.result(failure.status, "", fields)
     }
 

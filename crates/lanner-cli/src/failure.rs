@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
-use lanner::{ErrorKind, keyfile};
+use lanner::{ErrorKind, keyfile, ssh};
 
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
@@ -21,18 +21,20 @@ pub enum Status {
 pub struct Failure {
     pub status: Status,
     pub message: String,
+    /// For `--json`: which verdict it is, where there are several.
+    pub reason: Option<&'static str>,
 }
 
 impl Failure {
     pub fn new(message: impl Display) -> Self {
-        Self { status: Status::Error, message: message.to_string() }
+        Self { status: Status::Error, message: message.to_string(), reason: None }
     }
 
     /// An error of the library's, whose kind decides the status.
     fn of_kind(kind: ErrorKind, message: impl Display) -> Self {
         let status =
             if kind == ErrorKind::InvalidSignature { Status::Invalid } else { Status::Error };
-        Self { status, message: message.to_string() }
+        Self { status, ..Self::new(message) }
     }
 
     /// Adds what the user can do about it.
@@ -99,6 +101,16 @@ impl From<keyfile::Error> for Failure {
 impl From<TryReserveError> for Failure {
     fn from(_: TryReserveError) -> Self {
         Self::new("there is not enough memory to read it")
+    }
+}
+
+impl From<ssh::Error> for Failure {
+    fn from(error: ssh::Error) -> Self {
+        match (error.reason(), error) {
+            (None, ssh::Error::File(error)) => error.into(),
+            (None, error) => Self::new(error),
+            (reason, error) => Self { status: Status::Invalid, reason, ..Self::new(error) },
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod console;
 mod explain;
 mod failure;
 mod folder;
+mod git;
 mod input;
 mod keys;
 mod ledger;
@@ -18,6 +19,8 @@ mod password;
 mod paths;
 mod pool;
 mod pool_file;
+mod sums;
+mod trust;
 
 use std::ffi::OsString;
 
@@ -25,6 +28,7 @@ use clap::Parser;
 
 use console::Console;
 use failure::Result;
+use git::Git;
 
 /// Sign and verify files with compact post-quantum signatures
 #[derive(Parser)]
@@ -45,6 +49,8 @@ Examples:
   lanner keygen -o alice
   lanner sign -k alice.key release.tar.gz
   lanner verify -p alice.pub release.tar.gz
+  lanner sign -k alice.key --sums dist
+  git config gpg.ssh.program lanner
 
 A file named - is standard input or output.
 A password comes from --password-file, else LANNER_PASSWORD, else a prompt.
@@ -55,6 +61,10 @@ The exit status is 0 for success, 1 for a signature that does not verify, 2 for 
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     #[cfg(unix)]
     console::occupy_closed_streams();
+    let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
+    if Git::is_called(&args) {
+        return Git::main(&args);
+    }
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(usage) => return console::usage(&usage) as u8,

@@ -7,6 +7,8 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::SystemTime;
 
+use lanner::ssh::DataBlockDetector;
+
 use crate::console::Console;
 use crate::failure::{At, Result, fail};
 use crate::{input, paths};
@@ -26,6 +28,7 @@ pub struct Message {
     file: File,
     /// A pipe or a device has none.
     version: Option<Version>,
+    detector: Option<DataBlockDetector>,
 }
 
 /// What a write to a file changes.
@@ -63,7 +66,18 @@ impl Message {
         {
             fail!("{}: this file has been read to its end already", path.display());
         }
-        Ok(Self { file, version })
+        Ok(Self { file, version, detector: None })
+    }
+
+    /// A file that the caller has just opened.
+    pub fn of(file: File, metadata: &Metadata) -> Self {
+        Self { file, version: Version::of(metadata), detector: None }
+    }
+
+    /// Readies it for a plain signature: reading then fails at its end if it is the data block of
+    /// an SSH signature. Whoever handed it over would otherwise have a commit signed.
+    pub fn refuse_data_block(&mut self) {
+        self.detector = Some(DataBlockDetector::default());
     }
 
     /// Whether this is a pipe or a device, whose reader may have to wait for another process.
@@ -79,6 +93,15 @@ impl Read for Message {
             return Err(io::Error::other(
                 "the file changed while it was read; try again once it is complete",
             ));
+        }
+        if let Some(detector) = &mut self.detector {
+            detector.update(&buffer[..count]);
+            if count == 0 && detector.is_data_block() {
+                return Err(io::Error::other(
+                    "not signed, since it is the data block of an SSH signature, and its signature \
+                     would pass for that of a commit or of another file; sign it with -n NAMESPACE",
+                ));
+            }
         }
         Ok(count)
     }

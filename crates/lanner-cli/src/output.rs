@@ -228,6 +228,9 @@ fn check_replaceable(path: &Path, kind: Kind, leave: Leave) -> Result<()> {
 
 /// Whether a file is one signature of Lanner's, binary or armored, and nothing else.
 pub fn is_signature(file: &[u8]) -> bool {
+    if lanner::ssh::is_signature(file) {
+        return true;
+    }
     let Ok(signature) = keyfile::decode_signature(file) else { return false };
     let visible = |text: &[u8]| Vec::from_iter(text.iter().copied().filter(u8::is_ascii_graphic));
     let is_whole = match str::from_utf8(file) {

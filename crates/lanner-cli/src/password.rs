@@ -24,12 +24,21 @@ pub struct PasswordFile {
     pub password_file: Option<PathBuf>,
     #[arg(skip)]
     read: OnceLock<Password>,
+    #[arg(skip)]
+    has_hidden_terminal: bool,
 }
 
 impl PasswordFile {
+    /// For a run by git, which may put pipes on all standard streams while a user is waiting.
+    pub fn behind_pipes() -> Self {
+        let terminal = if cfg!(windows) { "CONIN$" } else { "/dev/tty" };
+        Self { has_hidden_terminal: std::fs::File::open(terminal).is_ok(), ..Self::default() }
+    }
+
     pub fn source(&self) -> Source<'_> {
         let file = self.password_file.as_deref();
-        Source { file, read: &self.read, option: "--password-file", variable: VARIABLE }
+        let can_prompt = self.has_hidden_terminal || has_terminal();
+        Source { file, read: &self.read, option: "--password-file", variable: VARIABLE, can_prompt }
     }
 
     /// Fails if `--password-file` was given and has not been needed for the file at `path`. The
@@ -62,7 +71,13 @@ pub struct NewPassword {
 impl NewPassword {
     pub fn source(&self) -> Source<'_> {
         let file = self.new_password_file.as_deref();
-        Source { file, read: &self.read, option: "--new-password-file", variable: NEW_VARIABLE }
+        Source {
+            file,
+            read: &self.read,
+            option: "--new-password-file",
+            variable: NEW_VARIABLE,
+            can_prompt: has_terminal(),
+        }
     }
 
     /// The password to write under: a fresh one if `change` or `--new-password-file` asks for
@@ -104,6 +119,7 @@ pub struct Source<'a> {
     read: &'a OnceLock<Password>,
     option: &'static str,
     variable: &'static str,
+    can_prompt: bool,
 }
 
 impl Source<'_> {
@@ -111,7 +127,7 @@ impl Source<'_> {
     pub fn existing(&self, path: &Path) -> Result<Password> {
         match self.given()? {
             Some(password) => Ok(password),
-            None if has_terminal() => prompt("Password: "),
+            None if self.can_prompt => prompt("Password: "),
             None => fail!("{}: it is encrypted; {}", path.display(), self.advice()),
         }
     }
@@ -121,7 +137,7 @@ impl Source<'_> {
         if let Some(password) = self.given()? {
             return Ok(password);
         }
-        if !has_terminal() {
+        if !self.can_prompt {
             fail!("{}, or pass --no-password for no encryption", self.advice());
         }
         let password = prompt("New password: ")?;
@@ -147,7 +163,7 @@ impl Source<'_> {
 
     /// Whether there is any way to get the password.
     pub fn is_available(&self) -> bool {
-        self.file.is_some() || in_environment(self.variable).is_some() || has_terminal()
+        self.file.is_some() || in_environment(self.variable).is_some() || self.can_prompt
     }
 
     fn advice(&self) -> String {

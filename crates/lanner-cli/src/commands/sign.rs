@@ -1,10 +1,11 @@
 //! `lanner sign`
 
 use std::collections::{HashMap, HashSet};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use lanner::keyfile::{self, Kind};
-use lanner::{Form, Signer, SigningKey};
+use lanner::{Form, Signer, SigningKey, ssh};
 use serde_json::json;
 
 use crate::console::Console;
@@ -16,6 +17,7 @@ use crate::parallel::Threads;
 use crate::password::PasswordFile;
 use crate::paths::{self, FileId};
 use crate::pool::{Pool, Supply, UnlockedPool};
+use crate::sums::{self, Release};
 use crate::{folder, input, keys, pool_file};
 
 #[derive(clap::Args)]
@@ -24,11 +26,17 @@ pub struct Sign {
     #[arg(short, long, value_name = "NAME.key", required_unless_present = "pool")]
     key: Option<PathBuf>,
     /// Sign with tokens from `lanner presign` instead of a key
-    #[arg(long, conflicts_with_all = ["key", "scheme", "form"])]
+    #[arg(long, conflicts_with_all = ["key", "scheme", "form", "namespace", "sums"])]
     pool: Option<PathBuf>,
     /// The files to sign
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(required_unless_present = "sums", value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// List all files of DIR in DIR/SHA256SUMS, and sign that, by default for the namespace "file"
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["files", "form"])]
+    sums: Option<PathBuf>,
+    /// Make SSH signatures for this purpose, such as "file". Stock OpenSSH cannot verify them
+    #[arg(short, long, conflicts_with = "form")]
+    namespace: Option<String>,
     /// Where one file's signature goes [default: FILE.sig, or standard output for -]
     #[arg(short, long, value_name = "SIG")]
     output: Option<PathBuf>,
@@ -64,7 +72,14 @@ impl Sign {
             (Some(path), _) => {
                 let key = keys::load_private(path, self.raw.scheme, &self.password)?.key;
                 self.password.refuse_unused(path)?;
-                self.sign_with_key(&key, &tasks, console)
+                if let Some(namespace) = &self.namespace {
+                    // A namespace or key that will not do is one error, and comes before the work.
+                    drop(ssh::Signer::new(&key, namespace)?);
+                }
+                match &self.sums {
+                    Some(folder) => self.sign_release(&key, folder, console),
+                    None => self.sign_with_key(&key, &tasks, console),
+                }
             }
             (None, path) => {
                 let path = path.as_ref().expect("clap requires a key or a pool");
@@ -129,9 +144,43 @@ impl Sign {
     fn sign_with_key(&self, key: &SigningKey, tasks: &[Task], console: &Console) -> Result<()> {
         let sign = |task| {
             let (message, output) = self.open(task)?;
-            output.write(&self.signature(key.signer()?, message, console).at(task.file)?)
+            let signature = self.sign_message(key, self.namespace.as_deref(), message, console);
+            output.write(&signature.at(task.file)?)
         };
         self.threads.run(tasks.iter(), |task| (task, sign(task)), self.reporter(tasks, console))
+    }
+
+    fn sign_release(&self, key: &SigningKey, folder: &Path, console: &Console) -> Result<()> {
+        // A scheme that SSH has no name for makes a plain signature.
+        let default = ssh::key_type(key.scheme()).map(|_| sums::NAMESPACE);
+        let namespace = self.namespace.as_deref().or(default);
+        let release = Release::open(folder, self.output.as_deref(), self.threads, console)?;
+        let count =
+            release.sign(self.force, |list| self.sign_message(key, namespace, list, console))?;
+        if self.uses_stdout(&[]) {
+            return Ok(());
+        }
+        let (list, output) = (release.list_path.display(), release.signature_path.display());
+        let facts =
+            json!({"file": list.to_string(), "signature": output.to_string(), "files": count});
+        let files = sums::count_of_files(count);
+        console.success(format_args!("{list}: {files}, signed in {output}"), facts)
+    }
+
+    /// An SSH signature if there is a namespace, else a plain one.
+    fn sign_message(
+        &self,
+        key: &SigningKey,
+        namespace: Option<&str>,
+        message: impl Read + Send,
+        console: &Console,
+    ) -> Result<Vec<u8>> {
+        let Some(namespace) = namespace else {
+            return self.signature(key.signer()?, message, console);
+        };
+        let mut signer = ssh::Signer::new(key, namespace)?;
+        message::stream(message, &mut signer, console)?;
+        Ok(signer.finish()?.into_bytes())
     }
 
     fn sign_with_pool(&self, pool: &UnlockedPool, tasks: &[Task], console: &Console) -> Result<()> {
@@ -177,14 +226,18 @@ impl Sign {
             folder::refuse_orphan(task.file)
                 .map_err(|failure| failure.advise("delete it, or sign it alone with -o"))?;
         }
-        Ok((Message::open(task.file)?, Output::new(&task.output, Kind::Signature, self.force)?))
+        let mut message = Message::open(task.file)?;
+        if self.namespace.is_none() {
+            message.refuse_data_block();
+        }
+        Ok((message, Output::new(&task.output, Kind::Signature, self.force)?))
     }
 
-    /// The contents of the signature's file.
+    /// The contents of a plain signature's file.
     fn signature(
         &self,
         mut signer: Signer,
-        message: Message,
+        message: impl Read + Send,
         console: &Console,
     ) -> Result<Vec<u8>> {
         message::stream(message, &mut signer, console)?;

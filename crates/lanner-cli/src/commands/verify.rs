@@ -1,9 +1,11 @@
 //! `lanner verify`
 
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use lanner::keyfile::{self, Kind};
-use lanner::{Form, SignatureFault, VerifyingKey, forms};
+use lanner::ssh::{self, AllowedSigners, Identity};
+use lanner::{Form, SignatureFault, Verifier, VerifyingKey, forms};
 use serde_json::json;
 
 use crate::console::Console;
@@ -11,16 +13,24 @@ use crate::failure::{At, Failure, Result, Status, fail};
 use crate::message::{self, Message};
 use crate::options::{self, RawScheme};
 use crate::parallel::Threads;
+use crate::sums::{self, Release};
+use crate::trust::{self, Trust};
 use crate::{folder, input, paths};
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("purpose").args(["namespace", "sums"]).multiple(true))]
 pub struct Verify {
-    /// The public key, or a certificate that holds it
-    #[arg(short, long, value_name = "NAME.pub")]
-    public_key: PathBuf,
+    #[command(flatten)]
+    trust: Trust,
     /// The files to verify
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(required_unless_present = "sums", value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Verify DIR/SHA256SUMS, by default for the namespace "file", and then all files of DIR
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["files", "form"])]
+    sums: Option<PathBuf>,
+    /// Verify SSH signatures, which must be for this purpose
+    #[arg(short, long, conflicts_with = "form")]
+    namespace: Option<String>,
     /// One file's signature, binary or armored [default: FILE.sig]
     #[arg(short, long, value_name = "SIG")]
     signature: Option<PathBuf>,
@@ -33,92 +43,203 @@ pub struct Verify {
     threads: Threads,
 }
 
+/// A message and the contents of its signature's file, each with the name to report it by.
+struct Signed<'a, R> {
+    file: &'a Path,
+    message: R,
+    signature_path: &'a Path,
+    signature: &'a [u8],
+}
+
 impl Verify {
     pub fn run(self, console: &Console) -> Result<()> {
         if self.signature.is_some() && self.files.len() > 1 {
             fail!("-s names one signature, so it takes one FILE");
         }
-        let path = &self.public_key;
-        input::stdin_at_most_once(self.files.iter().chain(&self.signature).chain([path]))?;
-        let key = keyfile::decode_verifying_key(&input::read_small(path)?, self.raw.scheme);
-        let key = key.at(path)?;
+        let keys = self.trust.public_key.iter().chain(&self.trust.signers);
+        input::stdin_at_most_once(self.files.iter().chain(&self.signature).chain(keys))?;
+        let signers = self.trust.load(self.raw.scheme)?;
+        match &self.sums {
+            Some(folder) => self.verify_release(&signers, folder, console),
+            None => self.verify_files(&signers, console),
+        }
+    }
 
+    fn verify_files(&self, signers: &AllowedSigners, console: &Console) -> Result<()> {
+        // With one key and a plain signature, there is no asking who signed.
+        let names_signer = self.namespace.is_some() || self.trust.public_key.len() > 1;
         let files = folder::without_signatures(&self.files);
         console.expect(|| input::size_of(&files));
         self.threads.run(
             files.into_iter(),
-            |file| (file.display(), self.verify_file(&key, file, console)),
+            |file| (file.display(), self.verify_file(signers, file, console)),
             |(file, outcome)| {
-                let facts = json!({"file": file.to_string()});
+                let mut facts = json!({"file": file.to_string()});
                 match outcome {
-                    Ok(()) => console.success(format_args!("{file}: OK"), facts),
+                    Ok(signer) if names_signer => {
+                        let signer = trust::describe(&signer, &mut facts);
+                        console.success(format_args!("{file}: OK, {signer}"), facts)
+                    }
+                    Ok(_) => console.success(format_args!("{file}: OK"), facts),
                     Err(failure) => console.failure(&failure, facts),
                 }
             },
         )
     }
 
-    fn verify_file(&self, key: &VerifyingKey, file: &Path, console: &Console) -> Result<()> {
+    fn verify_file<'a>(
+        &self,
+        signers: &'a AllowedSigners,
+        file: &Path,
+        console: &Console,
+    ) -> Result<Identity<'a>> {
         let message = Message::open(file)?;
-        let signature = self.signature_of(file).or_else(|failure| {
+        let signature_path = &match &self.signature {
+            Some(path) => path.clone(),
+            None if paths::is_dash(file) => fail!("name standard input's signature with -s SIG"),
+            None => folder::signature_of(file),
+        };
+        let signature = &input::read_small(signature_path).or_else(|failure| {
             if self.signature.is_none() {
                 folder::refuse_orphan(file)?;
             }
             Err(suspect_swap(failure, file))
         })?;
-        match self.verify_stream(key, message, &signature, console).at(file) {
-            Err(failure) if failure.status == Status::Invalid => {
-                Err(self.explain_malformed(failure, key, &signature, file))
-            }
-            outcome => outcome,
+        let signed = Signed { file, message, signature_path, signature };
+        match &self.namespace {
+            Some(namespace) => self.verify_ssh(signers, namespace, signed, console),
+            None => self.verify_plain(signers, signed, console),
         }
     }
 
-    fn verify_stream(
+    fn verify_release(
         &self,
-        key: &VerifyingKey,
-        message: Message,
-        signature: &[u8],
+        signers: &AllowedSigners,
+        folder: &Path,
         console: &Console,
     ) -> Result<()> {
-        let (mut verifier, form) = match self.form {
-            Some(Form::ConstantTime) => (key.verifier(&compress(key, signature)?)?, None),
-            form => (key.verifier(signature)?, form),
+        let release = Release::open(folder, self.signature.as_deref(), self.threads, console)?;
+        let (list, signature) = (release.read_list()?, &release.read_signature()?);
+        let (file, signature_path) = (&release.list_path, &release.signature_path);
+        let signed = Signed { file, message: &list[..], signature_path, signature };
+        let is_plain = || matches!(ssh::Signature::decode(signature), Err(ssh::Error::NotSsh));
+        let outcome = match self.namespace.as_deref() {
+            None if is_plain() => self.verify_plain(signers, signed, console),
+            named => self.verify_ssh(signers, named.unwrap_or(sums::NAMESPACE), signed, console),
         };
-        message::stream(message, &mut verifier, console)?;
-        Ok(match form {
-            Some(form) => verifier.finish_as(form),
-            None => verifier.finish(),
-        }?)
+        let mut facts = json!({"folder": folder.display().to_string()});
+        match outcome {
+            Ok(signer) => release.verify(&list, trust::describe(&signer, &mut facts), facts),
+            Err(failure) => console.failure(&failure, facts),
+        }
     }
 
-    fn signature_of(&self, file: &Path) -> Result<Vec<u8>> {
-        let path = match &self.signature {
-            Some(path) => path.clone(),
-            None if paths::is_dash(file) => fail!("name standard input's signature with -s SIG"),
-            None => folder::signature_of(file),
+    fn verify_ssh<'a>(
+        &self,
+        signers: &'a AllowedSigners,
+        namespace: &str,
+        signed: Signed<impl Read + Send>,
+        console: &Console,
+    ) -> Result<Identity<'a>> {
+        let signature = match ssh::Signature::decode(signed.signature) {
+            Err(error @ ssh::Error::NotSsh) => {
+                Err(Failure::from(error).advise("verify a plain signature without -n"))
+            }
+            decoded => decoded.map_err(Failure::from),
         };
-        keyfile::decode_signature(&input::read_small(&path)?).at(&path)
+        let (signature, demand) =
+            (signature.at(signed.signature_path)?, self.trust.demand(namespace));
+        let (mut verifier, signer) = signers.verifier(&signature, &demand).at(signed.file)?;
+        message::stream(signed.message, &mut verifier, console).at(signed.file)?;
+        verifier.finish().map(|()| signer).at(signed.file)
+    }
+
+    /// A plain signature names no key, so each that it fits is tried, in one reading of the message.
+    fn verify_plain<'a>(
+        &self,
+        signers: &'a AllowedSigners,
+        signed: Signed<impl Read + Send>,
+        console: &Console,
+    ) -> Result<Identity<'a>> {
+        let (mut candidates, mut refusal) = (Candidates(Vec::new()), None);
+        for key in signers.keys() {
+            match self.start_plain(key, &signed) {
+                Ok(verifier) => candidates.0.push((key, verifier)),
+                Err(failure) => refusal = refusal.or(Some(failure)),
+            }
+        }
+        if !candidates.0.is_empty() {
+            message::stream(signed.message, &mut candidates, console).at(signed.file)?;
+        }
+        for (key, verifier) in candidates.0 {
+            let verdict = match self.form {
+                None | Some(Form::ConstantTime) => verifier.finish(),
+                Some(form) => verifier.finish_as(form),
+            };
+            let demand = self.trust.demand(sums::NAMESPACE);
+            refusal = Some(match verdict {
+                // Nor does it name a purpose. It is taken for the signature of a file, which it is.
+                Ok(()) => return signers.authorize(key, &demand).at(signed.file),
+                Err(error) => self.explain(error, key, signed.signature, signed.file),
+            });
+        }
+        Err(refusal.unwrap_or_else(|| Failure::new("the list of signers has no Falcon key")))
+    }
+
+    fn start_plain<R>(&self, key: &VerifyingKey, signed: &Signed<R>) -> Result<Verifier> {
+        let signature = keyfile::decode_signature(signed.signature).map_err(|error| {
+            let failure = match ssh::Signature::decode(signed.signature) {
+                Ok(ssh) => Failure::new(format_args!(
+                    "this is an SSH signature; name the purpose that you expect of it with -n. \
+                     It claims to be for -n {}",
+                    ssh.namespace()
+                )),
+                Err(_) => error.into(),
+            };
+            suspect_swap(failure.at(signed.signature_path), signed.file)
+        })?;
+        let verifier = match self.form {
+            Some(Form::ConstantTime) => compress(key, &signature).and_then(|it| key.verifier(&it)),
+            _ => key.verifier(&signature),
+        };
+        verifier.map_err(|error| self.explain(error, key, signed.signature, signed.file))
     }
 
     /// Adds advice where the bytes are no signature of the key's scheme at all.
-    fn explain_malformed(
+    fn explain(
         &self,
-        failure: Failure,
+        error: lanner::Error,
         key: &VerifyingKey,
         signature: &[u8],
         file: &Path,
     ) -> Failure {
-        let scheme = key.scheme();
-        let fitting: Vec<_> = keyfile::signature_schemes(signature).collect();
-        match fitting.first() {
-            None => suspect_swap(failure, file),
-            Some(_) if fitting.iter().any(|&(fit, _)| fit == scheme) => failure,
-            Some((other, _)) => failure.advise(format_args!(
+        let (failure, scheme) = (Failure::from(error).at(file), key.scheme());
+        let signature = keyfile::decode_signature(signature).unwrap_or_default();
+        let fitting: Vec<_> = keyfile::signature_schemes(&signature).collect();
+        match (fitting.first(), &self.trust.public_key[..]) {
+            _ if failure.status != Status::Invalid => failure,
+            (None, _) => suspect_swap(failure, file),
+            (Some(_), [] | [_, _, ..]) => failure.advise("nor does it match any other trusted key"),
+            _ if fitting.iter().any(|&(fit, _)| fit == scheme) => failure,
+            (Some((other, _)), [path]) => failure.advise(format_args!(
                 "it looks like a {other} signature, and {} is a {scheme} key: use the signer's key",
-                self.public_key.display()
+                path.display()
             )),
         }
+    }
+}
+
+/// The keys that may have made a plain signature, each with its verifier.
+struct Candidates<'a>(Vec<(&'a VerifyingKey, Verifier)>);
+
+impl Write for Candidates<'_> {
+    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
+        self.0.iter_mut().for_each(|(_, verifier)| verifier.update(piece));
+        Ok(piece.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
