@@ -27,6 +27,7 @@ from lanner._lanner import (
     to_nist,
     verify_batch,
 )
+from lanner._verdicts import Verdicts
 
 __all__ = [
     "SCHEMES",
@@ -37,6 +38,7 @@ __all__ = [
     "Pool",
     "Presignature",
     "SigningKey",
+    "Verdicts",
     "VerifyingKey",
     "__version__",
     "armor_signature",

@@ -4,6 +4,7 @@ from typing import Final, Literal, Protocol, TypeAlias, final
 
 from typing_extensions import Buffer, Self
 
+from lanner._verdicts import Verdicts
 from lanner.arrow import _Column
 
 __all__ = [
@@ -145,12 +146,16 @@ class Pool:
 
 def backend() -> str: ...
 def verify_batch(
-    keys: VerifyingKey | Buffer | Iterable[VerifyingKey | Buffer],
-    signatures: Iterable[Buffer],
-    messages: Iterable[Buffer],
+    keys: VerifyingKey | Buffer | str | Iterable[VerifyingKey | Buffer | str],
+    signatures: Iterable[Buffer | str],
+    messages: Iterable[Buffer | str],
     scheme: str = "falcon-512",
     threads: int | None = None,
-) -> list[bool]: ...
+    *,
+    form: Literal["compressed", "padded"] | None = None,
+    encoding: Literal["hex", "base64", "base64url"] | None = None,
+    message_encoding: Literal["hex", "base64", "base64url", "text"] | None = None,
+) -> Verdicts: ...
 def signature_form(signature: Buffer, scheme: str = "falcon-512") -> _Form: ...
 def convert_signature(signature: Buffer, form: _Form, scheme: str = "falcon-512") -> bytes: ...
 def to_nist(signature: Buffer, data: Buffer, scheme: str = "falcon-512") -> bytes: ...
@@ -165,6 +170,7 @@ def verify_columns(
     rows: int,
     scheme: str,
     threads: int | None,
+    form: str | None,
 ) -> bytes: ...
 def bits_lost_per_use(mean_squared_length: float, cap: float, mask_sigma: float) -> float: ...
 def lab_crown(scheme: str, seed: Buffer, count: int) -> tuple[tuple[float, float], bytes]: ...

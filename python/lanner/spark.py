@@ -26,35 +26,52 @@ def verify(
     *,
     scheme: str = "falcon-512",
     output: str = "valid",
+    form: arrow._Form | None = None,
+    encoding: arrow._Digits | None = None,
+    message_encoding: arrow._MessageEncoding | None = None,
 ) -> DataFrame:
     """Returns `df` with the boolean column `output` added. A null or malformed row gives false.
 
-    `key`, `signature` and `message` are binary columns, or their names. The keys are raw keys of
-    `scheme`; `key` may instead be one `VerifyingKey` for all rows.
+    `key`, `signature` and `message` are binary or text columns, or their names. The keys are raw
+    keys of `scheme`; `key` may instead be one `VerifyingKey` for all rows. The other options are
+    those of `lanner.arrow.verify`.
     """
-    # These would otherwise fail late, on an executor, or silently replace a column.
-    arrow._check_options(scheme, None)
+    # Spark would silently replace the column.
     if output.lower() in map(str.lower, df.columns):
         raise ValueError(f"there is already a column {output!r}; choose another with output=")
-    columns = [_binary(df, signature, "signature"), _binary(df, message, "message")]
+    given = {"signature": signature, "message": message}
     one_key = key if isinstance(key, VerifyingKey) else None
     if not isinstance(key, VerifyingKey):
-        columns.append(_binary(df, key, "key"))
+        given["key"] = key
+    columns, types = zip(*(_find(df, column, name) for name, column in given.items()), strict=True)
 
     def lanner_verify(signatures: pa.Array, messages: pa.Array, keys: pa.Array = None) -> pa.Array:
         # Spark gives each task one core.
-        return arrow.verify(one_key or keys, signatures, messages, scheme, threads=1)
+        return arrow.verify(
+            one_key or keys,
+            signatures,
+            messages,
+            scheme,
+            threads=1,
+            form=form,
+            encoding=encoding,
+            message_encoding=message_encoding,
+        )
 
+    # A bad option fails here, rather than late and on an executor.
+    lanner_verify(*(pa.array([], values) for values in types))
     return df.withColumn(output, arrow_udf(lanner_verify, BooleanType())(*columns))
 
 
-def _binary(df: DataFrame, column: str | Column, name: str) -> Column:
+def _find(df: DataFrame, column: str | Column, name: str) -> tuple[Column, pa.DataType]:
+    """The column, and the type that it has in Arrow."""
     if isinstance(column, str):
         column = df[column]
     elif not isinstance(column, Column):
         raise TypeError(f"{name} must be a column or its name, not {type(column).__name__}")
     found = df.select(column).schema[0].dataType
+    if isinstance(found, StringType):
+        return column, pa.string()
     if not isinstance(found, BinaryType | NullType):
-        advice = "; encode it with .cast('binary')" if isinstance(found, StringType) else ""
-        raise TypeError(f"{name} must be binary, not {found.simpleString()}{advice}")
-    return column.cast(BinaryType())
+        raise TypeError(f"{name} must be binary or text, not {found.simpleString()}")
+    return column.cast(BinaryType()), pa.binary()

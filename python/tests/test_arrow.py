@@ -36,6 +36,43 @@ def test_each_layout_in_each_column_with_nulls(rows, name, layout):
     assert verify(*columns) == [ok and index % 25 != 0 for index, ok in enumerate(rows["expected"])]
 
 
+@pytest.mark.parametrize("layout", ["string", "large_string", "string_view", "dictionary"])
+@pytest.mark.parametrize("name", NAMES)
+def test_a_text_column_beside_binary_ones(rows, name, layout):
+    text = pa.array([None, None, *(value.hex() for value in rows[name][1:])])
+    text = text.dictionary_encode() if layout == "dictionary" else text.cast(layout)
+    columns = [text[1:] if it == name else pa.array(rows[it]) for it in NAMES]
+    assert verify(*columns, encoding="hex") == [False, *rows["expected"][1:]]
+    with pytest.raises(TypeError, match='encoding="hex"'):
+        verify(*columns)
+
+
+def test_hex_stored_as_binary(rows):
+    columns = [pa.array([value.hex().encode() for value in rows[name]]) for name in NAMES]
+    assert verify(*columns, encoding="hex") == rows["expected"]
+
+
+def test_messages_as_text_and_the_truth_of_verdicts(key, public):
+    signatures, messages = pa.array([key.sign(b"cafe").hex()] * 2), pa.array(["cafe", "CAFE"])
+    verdicts = lanner.arrow.verify(
+        public.to_bytes(), signatures, messages, encoding="hex", message_encoding="text"
+    )
+    assert [bool(verdict) for verdict in verdicts] == [True, False]
+    assert not all(verdicts)
+
+
+def test_a_pyarrow_whose_false_is_true_is_refused():
+    source = """
+        import pyarrow
+        pyarrow.__version__ = "20.0.0"
+        try:
+            import lanner.arrow
+        except ImportError as error:
+            print(error)
+    """
+    assert "needs pyarrow 21" in run_python(source)
+
+
 def test_keys_of_fixed_size(rows):
     keys = pa.array([None, *rows["public_key"][:-1], None], pa.binary(897))[1:]
     verdicts = verify(keys, pa.array(rows["signature"]), pa.array(rows["message"]))
@@ -77,9 +114,9 @@ def test_corrupt_offsets_spoil_only_their_rows(key, public):
 
 def test_bad_columns(public):
     binary = pa.array([b""])
-    with pytest.raises(TypeError, match="messages must be binary, not string; encode it"):
+    with pytest.raises(TypeError, match=r"messages is text; .* message_encoding="):
         verify(public, binary, pa.array(["text"]))
-    with pytest.raises(TypeError, match="keys must be binary, not int64"):
+    with pytest.raises(TypeError, match="keys must be binary or text, not int64"):
         verify(pa.array([1]), binary, binary)
     with pytest.raises(TypeError, match="signatures must be an Arrow column, not list"):
         verify(public, [b""], binary)
@@ -119,6 +156,22 @@ def test_a_parquet_file_or_folder(rows, tmp_path):
     assert pa.Table.from_batches(one_file) == expected[200:]
 
 
+def test_no_rows_hide_behind_a_name(rows, tmp_path):
+    table = pa.table(rows)
+    for folder in ("_day=3", "_delta_log"):
+        (tmp_path / folder).mkdir()
+    for index, name in enumerate(["a.parquet", "_b.parquet", ".c", "_day=3/d.parquet"]):
+        pq.write_table(table.slice(75 * index, 75), tmp_path / name)
+    pq.write_metadata(table.schema, tmp_path / "_common_metadata")
+    pq.write_table(pa.table({"txn": [1]}), tmp_path / "_delta_log/0.checkpoint.parquet")
+    for name in ("_SUCCESS", ".a.parquet.crc", "._a.parquet"):
+        (tmp_path / name).write_bytes(b"junk")
+    assert sum(map(len, lanner.arrow.verify_parquet(tmp_path))) == 300
+    (tmp_path / "_b.parquet").write_bytes(b"junk")
+    with pytest.raises(pa.ArrowInvalid):
+        list(lanner.arrow.verify_parquet(tmp_path))
+
+
 def test_parquet_with_other_names_and_one_key(key, public, tmp_path):
     pq.write_table(pa.table({"s": [key.sign(b"a"), None], "m": [b"a", b"a"]}), tmp_path / "file")
     [batch] = lanner.arrow.verify_parquet(tmp_path / "file", public, "s", "m", output="ok")
@@ -135,7 +188,7 @@ def test_bad_parquet_arguments_fail_before_any_batch(rows, tmp_path):
         lanner.arrow.verify_parquet(tmp_path, message="body")
     with pytest.raises(ValueError, match="already a column 'expected'"):
         lanner.arrow.verify_parquet(tmp_path, output="expected")
-    with pytest.raises(TypeError, match="must be binary, not bool"):
+    with pytest.raises(TypeError, match="must be binary or text, not bool"):
         lanner.arrow.verify_parquet(tmp_path, key="expected")
 
 

@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 
 import lanner
@@ -9,6 +11,40 @@ def test_each_item_gets_its_own_verdict(rows, threads):
     verdicts = verify_batch(rows["public_key"], rows["signature"], rows["message"], threads=threads)
     assert verdicts == rows["expected"]
     assert {type(verdict) for verdict in verdicts} == {bool}
+
+
+def test_the_result_is_true_only_if_there_are_signatures_and_all_are_valid(key, public):
+    signature = key.sign(b"a")
+    for messages, truth in (([b"a"], True), ([b"b"], False), ([b"a", b"b"], False), ([], False)):
+        verdicts = verify_batch(public, [signature] * len(messages), messages)
+        assert isinstance(verdicts, list)
+        assert bool(verdicts) is bool(pickle.loads(pickle.dumps(verdicts))) is truth
+
+
+def test_text_is_read_only_as_the_caller_says(key, public):
+    raw, signature = public.to_bytes(), key.sign(b"cafe")
+    for one_key in (public, raw, raw.hex()):
+        assert verify_batch(one_key, [signature.hex()], ["63616665"], encoding="hex")
+    assert verify_batch(raw, [signature] * 2, ["cafe", b"cafe"], message_encoding="text")
+    with pytest.raises(TypeError, match=r"signatures\[0\] .* say so with encoding="):
+        verify_batch(public, [signature.hex()], [b"cafe"])
+    with pytest.raises(TypeError, match=r"keys\[0\] must be a str"):
+        verify_batch([raw], [signature.hex()], [""], encoding="hex")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"form": "short"},
+        {"form": "constant-time"},
+        {"form": "compressed", "scheme": "solmae-512"},
+        {"encoding": "text"},
+        {"message_encoding": "utf-8"},
+    ],
+)
+def test_a_bad_option_fails_even_an_empty_batch(options):
+    with pytest.raises(ValueError, match=r"form|encoding"):
+        verify_batch([], [], [], **options)
 
 
 def test_any_iterable_of_any_buffer(rows):

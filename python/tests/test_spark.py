@@ -74,11 +74,22 @@ def test_one_key_and_column_expressions(spark):
     assert [row.ok for row in frame.collect()] == [True, False]
 
 
+def test_text_columns_and_one_form(spark, key, public):
+    signature, raw = key.sign("né".encode(), form="padded"), public.to_bytes()
+    rows = [(raw[1:], signature.hex(), "né"), (raw, signature.hex(), "no"), (raw, "?", "né")]
+    while len(short := key.sign("né".encode())) == len(signature):
+        pass
+    rows.append((raw, short.hex(), "né"))
+    frame = spark.createDataFrame(rows, "public_key binary, signature string, message string")
+    frame = lanner.spark.verify(frame, form="padded", encoding="hex", message_encoding="text")
+    assert [row.valid for row in frame.collect()] == [True, False, False, False]
+
+
 def test_bad_arguments_fail_on_the_driver(spark):
     from pyspark.errors import AnalysisException
 
     frame = spark.createDataFrame([], "public_key binary, signature binary, message string")
-    with pytest.raises(TypeError, match="message must be binary, not string; encode it"):
+    with pytest.raises(TypeError, match="messages is text; say how it is written"):
         lanner.spark.verify(frame)
     with pytest.raises(AnalysisException, match="body"):
         lanner.spark.verify(frame, message="body")

@@ -2,18 +2,20 @@
 
 use lanner::{
     Family, Form, KeySpec, Scheme,
-    batch::{self, Item, Key},
+    batch::{self, Encoding, Field, Item, Key, Rules},
 };
 use pyo3::{
     exceptions::PyTypeError,
     prelude::*,
     pybacked::PyBackedBytes,
-    types::{PyByteArray, PyBytes, PyIterator, PyList, PyMemoryView, PyString},
+    sync::PyOnceLock,
+    types::{PyByteArray, PyBytes, PyIterator, PyList, PyMemoryView, PyString, PyType},
 };
 
 use crate::{
     buffer,
     error::{Failure, Result},
+    fields,
     pace::{self, Pace},
     signing_key::SigningKey,
     verifying_key::VerifyingKey,
@@ -27,13 +29,17 @@ pub enum AnyKey {
 
 impl AnyKey {
     #[inline]
-    pub fn of(object: &Bound<'_, PyAny>, name: impl std::fmt::Display) -> Result<Self> {
+    pub fn of(
+        object: &Bound<'_, PyAny>,
+        encoding: Option<Encoding>,
+        name: impl std::fmt::Display,
+    ) -> Result<Self> {
         match object.cast_exact::<VerifyingKey>() {
             Ok(key) => Ok(Self::Prepared(key.clone().unbind())),
             Err(_) if object.is_exact_instance_of::<SigningKey>() => {
                 Err(buffer::wrong_type(object, &name, "a public key"))
             }
-            Err(_) => buffer::bytes(object, name).map(Self::Raw),
+            Err(_) => fields::read(object, Field::Key, encoding, name).map(Self::Raw),
         }
     }
 
@@ -118,6 +124,8 @@ struct Rows<'py> {
     keys: Keys<'py>,
     signatures: Bound<'py, PyIterator>,
     messages: Bound<'py, PyIterator>,
+    /// In the order of [`Field::ALL`].
+    encodings: [Option<Encoding>; 3],
     index: usize,
 }
 
@@ -131,6 +139,7 @@ impl Rows<'_> {
     fn next(&mut self) -> Result<Option<Row>> {
         let index = self.index;
         self.index += 1;
+        let [of_keys, of_messages, of_signatures] = self.encodings;
         let signature = self.signatures.next().transpose()?;
         let key = match &mut self.keys {
             Keys::One(key) => signature.as_ref().map(|_| key.clone()),
@@ -138,9 +147,19 @@ impl Rows<'_> {
         };
         match (key, signature, self.messages.next().transpose()?) {
             (Some(key), Some(signature), Some(message)) => Ok(Some(Row {
-                key: AnyKey::of(&key, format_args!("keys[{index}]"))?,
-                signature: buffer::bytes(&signature, format_args!("signatures[{index}]"))?,
-                message: buffer::bytes(&message, format_args!("messages[{index}]"))?,
+                key: AnyKey::of(&key, of_keys, format_args!("keys[{index}]"))?,
+                signature: fields::read(
+                    &signature,
+                    Field::Signature,
+                    of_signatures,
+                    format_args!("signatures[{index}]"),
+                )?,
+                message: fields::read(
+                    &message,
+                    Field::Message,
+                    of_messages,
+                    format_args!("messages[{index}]"),
+                )?,
             })),
             (None, None, None) => Ok(None),
             (_, signature, message) => {
@@ -156,21 +175,36 @@ impl Rows<'_> {
     }
 }
 
-/// Verifies many signatures at once, and returns a list with a bool for each.
+/// Verifies many signatures at once, and returns `Verdicts`: a list with a bool for each, which is
+/// true only if it is not empty and all are valid.
 ///
 /// `keys` has a key for each signature, or is one key for all. A key is a `VerifyingKey` of any
 /// scheme, or the raw bytes of a key of `scheme`. A malformed key or signature gives `False` and
 /// affects no other. The work is shared between `threads` threads, or else every core.
+///
+/// `form` insists on "compressed" or "padded" signatures. With an `encoding` of "hex", "base64" or
+/// "base64url", the items are strings. `message_encoding` gives the messages another, or "text".
 #[pyfunction]
-#[pyo3(signature = (keys, signatures, messages, scheme = "falcon-512", threads = None))]
+#[allow(clippy::too_many_arguments)]
+#[pyo3(signature = (keys, signatures, messages, scheme = "falcon-512", threads = None, *, form = None, encoding = None, message_encoding = None))]
 pub fn verify_batch<'py>(
     keys: &Bound<'py, PyAny>,
     signatures: &Bound<'py, PyAny>,
     messages: &Bound<'py, PyAny>,
     scheme: &str,
     threads: Option<i64>,
-) -> Result<Vec<bool>> {
+    form: Option<&str>,
+    encoding: Option<&str>,
+    message_encoding: Option<&str>,
+) -> Result<Bound<'py, PyAny>> {
+    static VERDICTS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
     let (py, scheme) = (keys.py(), scheme.parse()?);
+    let [encoding, of_messages] = fields::encodings(encoding, message_encoding)?;
+    // One key for all is raw if it is a buffer, however the signatures are written.
+    let of_keys = encoding.filter(|_| !is_one_item(keys) || keys.is_instance_of::<PyString>());
+    let encodings = [of_keys, of_messages, encoding];
+    let [key, message, signature] = encodings.map(Option::unwrap_or_default);
+    let rules = Rules { form: fields::form(scheme, form)?, key, message, signature };
     let pace = Pace::new(threads, pace::VERIFICATIONS)?;
     let keys = if is_one_item(keys) || keys.is_exact_instance_of::<VerifyingKey>() {
         Keys::One(keys.clone())
@@ -179,7 +213,7 @@ pub fn verify_batch<'py>(
     };
     let (signatures, messages) =
         (iterate(signatures, "signatures")?, iterate(messages, "messages")?);
-    let mut rows = Rows { keys, signatures, messages, index: 0 };
+    let mut rows = Rows { keys, signatures, messages, encodings, index: 0 };
     let (mut verdicts, mut block) = (Vec::new(), Vec::new());
     loop {
         let mut message_bytes = 0;
@@ -193,9 +227,9 @@ pub fn verify_batch<'py>(
             let Row { key, signature, message } = &block[index];
             Item { key: key.as_key(scheme), signature, message }
         };
-        pace.verify(py, &mut verdicts, block.len(), item)?;
+        pace.verify(py, &rules, &mut verdicts, block.len(), item)?;
         if pace.has_room(block.len(), message_bytes) {
-            return Ok(verdicts);
+            return Ok(VERDICTS.import(py, "lanner._verdicts", "Verdicts")?.call1((verdicts,))?);
         }
         block.clear();
     }

@@ -1,8 +1,8 @@
-//! Arrow's binary columns, read in place. `lanner.arrow` takes them apart into buffers.
+//! Arrow's binary and text columns, read in place. `lanner.arrow` takes them apart into buffers.
 
 use lanner::{
     Scheme,
-    batch::{Item, Key},
+    batch::{Encoding, Item, Key, Rules},
 };
 use pyo3::{
     prelude::*,
@@ -12,6 +12,7 @@ use pyo3::{
 use crate::{
     batch::AnyKey,
     error::{Failure, Result},
+    fields,
     pace::{self, Pace},
 };
 
@@ -24,6 +25,7 @@ pub struct Parts<'py> {
     indices: Option<Bound<'py, PyAny>>,
     width: usize,
     first: usize,
+    encoding: String,
 }
 
 /// Every read is checked against its buffer's size, so corrupt offsets only spoil their rows.
@@ -105,18 +107,26 @@ pub fn verify_columns<'py>(
     rows: usize,
     scheme: &str,
     threads: Option<i64>,
+    form: Option<&str>,
 ) -> Result<Bound<'py, PyBytes>> {
     let (py, scheme): (_, Scheme) = (keys.py(), scheme.parse()?);
     let pace = Pace::new(threads, pace::VERIFICATIONS)?;
+    let rules = Rules {
+        form: fields::form(scheme, form)?,
+        key: Encoding::Bytes,
+        message: messages.encoding.parse()?,
+        signature: signatures.encoding.parse()?,
+    };
     let (signatures, messages) = (Column::of(&signatures)?, Column::of(&messages)?);
     let verdicts = if keys.is_instance_of::<PyTuple>() {
-        let parts = keys.extract()?;
+        let parts: Parts = keys.extract()?;
+        let rules = Rules { key: parts.encoding.parse()?, ..rules };
         let keys = Column::of(&parts)?;
         let key = |row| Some(Key::Encoded(scheme, keys.get(row)?));
-        verify_rows(py, &pace, rows, key, &signatures, &messages)?
+        verify_rows(py, &pace, &rules, rows, key, &signatures, &messages)?
     } else {
-        let key = AnyKey::of(keys, "keys")?;
-        verify_rows(py, &pace, rows, |_| Some(key.as_key(scheme)), &signatures, &messages)?
+        let key = AnyKey::of(keys, None, "keys")?;
+        verify_rows(py, &pace, &rules, rows, |_| Some(key.as_key(scheme)), &signatures, &messages)?
     };
     Ok(PyBytes::new(py, &verdicts.into_iter().map(u8::from).collect::<Vec<_>>()))
 }
@@ -124,6 +134,7 @@ pub fn verify_columns<'py>(
 fn verify_rows<'a>(
     py: Python<'_>,
     pace: &Pace,
+    rules: &Rules,
     rows: usize,
     key: impl Fn(usize) -> Option<Key<'a>> + Sync,
     signatures: &Column<'a>,
@@ -141,7 +152,9 @@ fn verify_rows<'a>(
             message_bytes += messages.get(start + count).map_or(0, <[u8]>::len);
             count += 1;
         }
-        pace.verify(py, &mut verdicts, count, |index| item(start + index).unwrap_or(never_valid))?;
+        pace.verify(py, rules, &mut verdicts, count, |index| {
+            item(start + index).unwrap_or(never_valid)
+        })?;
     }
     Ok(verdicts)
 }

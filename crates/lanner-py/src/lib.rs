@@ -9,6 +9,7 @@ mod batch;
 mod buffer;
 mod column;
 mod error;
+mod fields;
 mod file;
 mod forms;
 mod lab;

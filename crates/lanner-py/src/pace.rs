@@ -2,7 +2,7 @@
 
 use std::{num::NonZero, sync::LazyLock, thread};
 
-use lanner::batch::{self, Item, Threads};
+use lanner::batch::{Item, Rules, Threads};
 use pyo3::prelude::*;
 
 use crate::error::{Failure, Result};
@@ -58,6 +58,7 @@ impl Pace {
     pub fn verify<'a>(
         &self,
         py: Python<'_>,
+        rules: &Rules,
         verdicts: &mut Vec<bool>,
         count: usize,
         item: impl Fn(usize) -> Item<'a> + Sync,
@@ -65,6 +66,6 @@ impl Pace {
         let done = verdicts.len();
         verdicts.resize(done + count, false);
         let block = &mut verdicts[done..];
-        self.run(py, |threads| batch::verify_each(block, threads, &item, |verdict| verdict.is_ok()))
+        self.run(py, |threads| rules.verify_each(block, threads, &item, |verdict| verdict.is_ok()))
     }
 }
