@@ -8,20 +8,23 @@ use lanner::keyfile::{
     self, Encoding, Format, Layout,
     pkcs8::{
         EncryptedPrivateKeyInfoRef,
-        der::{Decode, Encode, asn1::OctetStringRef, pem},
+        der::{
+            Decode, Encode,
+            asn1::{AnyRef, OctetStringRef},
+            pem,
+        },
         pkcs5::pbes2,
     },
 };
+use lanner::text::Digits;
 use lanner_fuzz::{SPECIMENS, Script};
 
 const PASSWORD: &[u8] = b"password";
 
 /// Encrypted at a cost that a fuzzer can afford.
-fn sealed(der: &[u8]) -> Vec<u8> {
-    let parameters = pbes2::Parameters {
-        kdf: pbes2::Pbkdf2Params::hmac_sha256(1, &[0; 16]).unwrap().into(),
-        encryption: pbes2::EncryptionScheme::Aes256Cbc { iv: [0; 16] },
-    };
+fn sealed(der: &[u8], kdf: pbes2::Kdf) -> Vec<u8> {
+    let parameters =
+        pbes2::Parameters { kdf, encryption: pbes2::EncryptionScheme::Aes256Cbc { iv: [0; 16] } };
     let encrypted = parameters.encrypt(PASSWORD, der).unwrap();
     let encrypted_data = OctetStringRef::new(&encrypted).unwrap();
     let info =
@@ -29,10 +32,12 @@ fn sealed(der: &[u8]) -> Vec<u8> {
     info.to_der().unwrap()
 }
 
-/// An X.509 certificate with nothing in it but the key.
-fn certificate(public_key: &[u8]) -> Vec<u8> {
+const CERTIFICATE_START: &[u8] = b"\xa0\x03\x02\x01\x02\x02\x01\x01\x30\0\x30\0\x30\0\x30\0";
+const REQUEST_START: &[u8] = b"\x02\x01\0\x30\0";
+
+/// A certificate or request with nothing in it but the key.
+fn certificate(before_key: &[u8], public_key: &[u8]) -> Vec<u8> {
     let sequence = |body: &[u8]| [&[0x30, 0x82], &(body.len() as u16).to_be_bytes(), body].concat();
-    let before_key = b"\xa0\x03\x02\x01\x02\x02\x01\x01\x30\0\x30\0\x30\0\x30\0";
     sequence(&[&sequence(&[before_key, public_key].concat()), &b"\x30\0\x03\x01\0"[..]].concat())
 }
 
@@ -41,6 +46,14 @@ type Sample = (&'static str, Vec<u8>);
 
 /// The samples of each scheme.
 static FILES: LazyLock<[Vec<Sample>; 7]> = LazyLock::new(|| {
+    let pbkdf2 = pbes2::Pbkdf2Params::hmac_sha256(1, &[0; 16]).unwrap();
+    let scrypt = pbes2::ScryptParams {
+        salt: pbkdf2.salt,
+        cost_parameter: 2,
+        block_size: 1,
+        parallelization: 1,
+        key_length: Some(32),
+    };
     SPECIMENS.each_ref().map(|specimen| {
         let (key, encoding) = (&specimen.key, Encoding::Der);
         let public = keyfile::encode_verifying_key(key.verifying_key(), encoding).unwrap();
@@ -48,13 +61,19 @@ static FILES: LazyLock<[Vec<Sample>; 7]> = LazyLock::new(|| {
             ("LANNER SIGNATURE", specimen.signatures[0].clone()),
             ("PUBLIC KEY", key.verifying_key().as_bytes().to_vec()),
             ("PRIVATE KEY", key.as_bytes().to_vec()),
-            ("CERTIFICATE", certificate(&public)),
+            ("CERTIFICATE", certificate(CERTIFICATE_START, &public)),
+            (
+                "TRUSTED CERTIFICATE",
+                [&certificate(CERTIFICATE_START, &public)[..], b"\x30\0"].concat(),
+            ),
+            ("NEW CERTIFICATE REQUEST", certificate(REQUEST_START, &public)),
             ("PUBLIC KEY", public),
         ];
-        for layout in [Layout::Oqs, Layout::OqsPrivateOnly, Layout::BouncyCastle, Layout::Bare] {
+        for &layout in Layout::ALL {
             if let Ok(der) = keyfile::encode_signing_key(key, Format { layout, encoding }) {
                 files.extend([
-                    ("ENCRYPTED PRIVATE KEY", sealed(&der)),
+                    ("ENCRYPTED PRIVATE KEY", sealed(&der, pbkdf2.into())),
+                    ("ENCRYPTED PRIVATE KEY", sealed(&der, scrypt.into())),
                     ("PRIVATE KEY", der.to_vec()),
                 ]);
             }
@@ -64,11 +83,17 @@ static FILES: LazyLock<[Vec<Sample>; 7]> = LazyLock::new(|| {
 });
 
 /// Whether a file may ask for seconds of key stretching, which is allowed but would stall the run.
+/// Its cost is the product of the numbers in its key derivation's parameters.
 fn is_costly(der: &[u8]) -> bool {
-    !EncryptedPrivateKeyInfoRef::from_der(der).is_ok_and(|info| {
-        let pbkdf2 = info.encryption_algorithm.pbes2().and_then(|scheme| scheme.kdf.pbkdf2());
-        pbkdf2.is_some_and(|pbkdf2| pbkdf2.iteration_count < 200)
-    })
+    let cost = || {
+        let mut fields: Vec<AnyRef<'_>> = Vec::from_der(der).ok()?;
+        for index in [0, 1, 0, 1] {
+            fields = fields.get(index)?.decode_as().ok()?;
+        }
+        let numbers = fields.iter().filter_map(|field| field.decode_as::<u64>().ok());
+        Some(numbers.fold(1, u64::saturating_mul))
+    };
+    cost().is_none_or(|cost| cost > 1000)
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -79,8 +104,12 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     for _ in 0..=options >> 7 {
         let (label, binary) = script.pick(files);
         let binary = script.edit(binary);
-        file.extend(match options & 2 {
+        file.extend(match options & 6 {
             0 => binary,
+            4 => {
+                let digits = script.pick(&[Digits::Hex, Digits::Base64]);
+                script.edit(&digits.encode(&binary))
+            }
             _ => {
                 let text = pem::encode_string(label, pem::LineEnding::LF, &binary);
                 script.edit(text.unwrap_or_default().as_bytes())
@@ -89,6 +118,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
 
     let identity = keyfile::identify(&file).map_err(|error| error.to_string());
+    let _ = keyfile::decode_statement(&file);
     let is_private = keyfile::holds_private_key(&file);
     if let Ok(signature) = keyfile::decode_signature(&file) {
         for (scheme, form) in keyfile::signature_schemes(&signature) {

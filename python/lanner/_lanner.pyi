@@ -22,6 +22,7 @@ __all__ = [
     "backend",
     "bits_lost_per_use",
     "convert_signature",
+    "decode_seed",
     "decode_signature",
     "from_nist",
     "lab_crown",
@@ -31,6 +32,7 @@ __all__ = [
     "lab_normals",
     "lab_signatures",
     "lab_widths",
+    "repair_signature",
     "run_command",
     "signature_form",
     "to_nist",
@@ -45,7 +47,9 @@ _Data: TypeAlias = Buffer | _BinaryFile | PathLike[str] | PathLike[bytes]
 _Path: TypeAlias = str | PathLike[str]
 _Form: TypeAlias = Literal["compressed", "padded", "constant-time"]
 _Encoding: TypeAlias = Literal["pem", "der", "raw"]
-_Layout: TypeAlias = Literal["oqs", "oqs-private-only", "bouncy-castle", "bare"]
+_Layout: TypeAlias = Literal[
+    "oqs", "oqs-private-only", "bouncy-castle", "bare", "bare-with-public", "cryptonext"
+]
 
 __version__: Final[str]
 SCHEMES: Final[tuple[str, ...]]
@@ -105,8 +109,8 @@ class VerifyingKey:
     def from_bytes(cls, raw: Buffer, scheme: str) -> VerifyingKey: ...
     @staticmethod
     def load(path: _Path, *, scheme: str | None = None) -> VerifyingKey: ...
-    @staticmethod
-    def decode(contents: str | Buffer, *, scheme: str | None = None) -> VerifyingKey: ...
+    @classmethod
+    def decode(cls, contents: str | Buffer, *, scheme: str | None = None) -> VerifyingKey: ...
     def save(
         self, path: _Path, *, encoding: _Encoding = "pem", overwrite: bool = False
     ) -> None: ...
@@ -160,6 +164,8 @@ def signature_form(signature: Buffer, scheme: str = "falcon-512") -> _Form: ...
 def convert_signature(signature: Buffer, form: _Form, scheme: str = "falcon-512") -> bytes: ...
 def to_nist(signature: Buffer, data: Buffer, scheme: str = "falcon-512") -> bytes: ...
 def from_nist(signed: Buffer, scheme: str = "falcon-512") -> tuple[bytes, bytes]: ...
+def repair_signature(signature: Buffer, scheme: str = "falcon-512") -> bytes: ...
+def decode_seed(contents: str | Buffer) -> bytearray: ...
 def armor_signature(signature: Buffer) -> str: ...
 def decode_signature(contents: str | Buffer) -> bytes: ...
 def run_command(argv: Sequence[str]) -> int: ...

@@ -89,6 +89,24 @@ def test_malformed_signatures_do_not_convert(short):
             call()
 
 
+def test_a_padded_signed_message_is_split(key):
+    signature = key.sign(b"data", form="padded")
+    assert lanner.from_nist(signature + b"data") == (signature, b"data")
+
+
+def test_other_libraries_shapes_verify_only_once_repaired(short, public):
+    for shape, cause in (
+        (lanner.to_nist(short, b""), "NIST signed message"),
+        (short.ljust(688, b"\0"), "padding"),
+        (b"\x59" + short[1:].ljust(665, b"\0"), "falcon-rust"),
+    ):
+        with pytest.raises(lanner.InvalidSignature, match=cause):
+            public.verify(shape, b"data")
+        public.verify(lanner.repair_signature(shape), b"data")
+    with pytest.raises(lanner.InvalidSignature):
+        lanner.repair_signature(short[:-1])
+
+
 def test_armor(short, public):
     text = lanner.armor_signature(short)
     assert text.startswith("-----BEGIN LANNER SIGNATURE-----")

@@ -1,4 +1,7 @@
+import base64
 import errno
+import io
+import pickle
 
 import pytest
 from support import posix_only
@@ -20,7 +23,7 @@ def test_files_round_trip(each_key, encoding, tmp_path):
 
 
 def test_each_layout_is_written_and_read(key):
-    layouts = ["oqs", "oqs-private-only", "bouncy-castle", "bare"]
+    layouts = ["oqs", "oqs-private-only", "bouncy-castle", "bare", "bare-with-public", "cryptonext"]
     files = {key.encode(None, layout=layout) for layout in layouts}
     assert len(files) == len(layouts)
     assert {SigningKey.decode(file).to_bytes() for file in files} == {key.to_bytes()}
@@ -34,6 +37,45 @@ def test_pem_may_be_text_as_an_editor_saves_it(key, public):
     assert VerifyingKey.decode(edited(public.encode())) == public
 
 
+@pytest.mark.parametrize(
+    "spell",
+    [
+        bytes.hex,
+        lambda raw: f"0x{raw.hex().upper()}\r\n".encode("utf-16"),
+        base64.encodebytes,
+        lambda raw: base64.urlsafe_b64encode(raw).rstrip(b"="),
+    ],
+)
+def test_keys_signatures_and_seeds_may_be_hex_or_base64(key, public, spell):
+    assert SigningKey.decode(spell(key.to_bytes()), scheme=key.scheme).verifying_key() == public
+    assert VerifyingKey.decode(spell(public.to_bytes()[1:]), scheme=key.scheme) == public
+    assert VerifyingKey.decode(spell(public.encode(encoding="der"))) == public
+    public.verify(lanner.decode_signature(spell(key.sign(b"data"))), b"data")
+    assert lanner.decode_seed(spell(bytes(range(224, 256)))) == bytes(range(224, 256))
+
+
+def test_a_passphrase_is_no_seed():
+    with pytest.raises(ValueError, match="passphrase"):
+        lanner.decode_seed("correct horse battery staple 123")
+
+
+def test_a_padded_key_keeps_its_identifier_and_signs_padded(key, public):
+    def padded(der):
+        return der.replace(bytes.fromhex("06052bce0f030b"), bytes.fromhex("06052bce0f0310"), 1)
+
+    file = padded(key.encode(None, encoding="der"))
+    loaded = SigningKey.decode(file)
+    assert loaded.encode(None, encoding="der") == file != key.encode(None, encoding="der")
+    copy = pickle.loads(pickle.dumps(loaded.verifying_key()))
+    assert copy.encode(encoding="der") == padded(public.encode(encoding="der"))
+    assert copy == public
+    with lanner.Pool(loaded, 1) as pool:
+        signatures = [signer.sign(b"") for signer in (loaded, loaded.presign(), pool)]
+    signatures += [loaded.sign(io.BytesIO()), *loaded.sign_batch([b""])]
+    assert {len(signature) for signature in signatures} == {666}
+    assert min(map(len, loaded.sign_batch([b""] * 8, form="compressed"))) < 666
+
+
 def test_passwords(key, tmp_path):
     path = tmp_path / "a.key"
     key.save(path, "sésame")
@@ -43,7 +85,7 @@ def test_passwords(key, tmp_path):
         SigningKey.load(path)
     with pytest.raises(lanner.PasswordError, match="wrong password"):
         SigningKey.decode(key.encode(b"one"), "other")
-    with pytest.raises(ValueError, match="empty"):
+    with pytest.raises(lanner.PasswordError, match="empty"):
         key.encode("")
     with pytest.raises(ValueError, match="raw key cannot be encrypted"):
         key.encode("one", encoding="raw")

@@ -107,6 +107,21 @@
 // A flag for saving keys: replace a file that exists. A public key never replaces a private one.
 #define LANNER_FILE_REPLACE 8
 
+// A flag for writing keys: the raw bytes instead of PEM. They cannot be encrypted.
+#define LANNER_FILE_RAW 16
+
+// A flag for writing private keys: oqs-provider's layout without the public key.
+#define LANNER_FILE_OQS_PRIVATE_ONLY 32
+
+// A flag for writing private keys: the layout of the raw private key alone.
+#define LANNER_FILE_BARE 64
+
+// A flag for writing private keys: Entrust's layout, the raw private and public keys.
+#define LANNER_FILE_BARE_WITH_PUBLIC 128
+
+// A flag for writing private keys: CryptoNext's layout.
+#define LANNER_FILE_CRYPTONEXT 256
+
 // Presignatures or tokens that a background thread keeps in stock. Threads may share it. When it
 // is empty, and in a forked child, signing does the work on the spot.
 typedef struct lanner_pool lanner_pool;
@@ -252,8 +267,8 @@ typedef int32_t lanner_encoding;
 // Few-time tokens with the round-off preimage, whose security is heuristic.
 #define LANNER_ONLINE_FALCON_512_ROUNDOFF 7
 
-// For writing: compressed for Falcon, padded otherwise. For verifying: either of those, whereas
-// naming a form accepts that one alone.
+// For writing: compressed for Falcon, unless the key's file calls it padded, and padded otherwise.
+// For verifying: either of those, whereas naming a form accepts that one alone.
 #define LANNER_FORM_DEFAULT 0
 
 // As short as possible. Falcon only.
@@ -262,7 +277,7 @@ typedef int32_t lanner_encoding;
 // Always `lanner_signature_size()` bytes.
 #define LANNER_FORM_PADDED 2
 
-// Twelve bits for each coefficient. Falcon only, and only for `lanner_signature_convert()`.
+// Twelve bits for each coefficient. Falcon only. Convert it before verifying.
 #define LANNER_FORM_CONSTANT_TIME 3
 
 // The bytes themselves.
@@ -312,8 +327,11 @@ size_t lanner_public_key_size(lanner_scheme scheme);
 // Bytes in a raw private key.
 size_t lanner_private_key_size(lanner_scheme scheme);
 
-// Bytes in a padded signature, and the capacity that signing needs in any form.
+// Bytes in a padded signature, and the capacity that signing needs in any form but constant-time.
 size_t lanner_signature_size(lanner_scheme scheme);
+
+// The capacity that signing in a form needs, or zero if the scheme has no such form.
+size_t lanner_form_size(lanner_scheme scheme, lanner_form form);
 
 // Bytes in the longest signature that can verify. Other libraries' compressed Falcon signatures
 // may be longer than the padded form.
@@ -534,7 +552,7 @@ lanner_status lanner_keygen_batch(lanner_scheme scheme,
                                   uint8_t *private_keys,
                                   size_t private_keys_capacity);
 
-// Signs `count` messages. Signature i starts at `i * lanner_signature_size()` in `signatures`,
+// Signs `count` messages. Signature i starts at `i * lanner_form_size()` in `signatures`,
 // and has the length `signature_lens[i]`.
 LANNER_MUST_USE
 lanner_status lanner_sign_batch(const struct lanner_signer *signer,
@@ -581,6 +599,17 @@ lanner_status lanner_signature_convert(lanner_scheme scheme,
                                        size_t converted_capacity,
                                        size_t *converted_len);
 
+// Writes the detached signature in what another library made of one: a NIST signed message, plain
+// or padded, a signature padded to a wrong length, or one with falcon-rust's header byte. A
+// well-formed signature is written as it is. It checks the encoding, not the signature.
+LANNER_MUST_USE
+lanner_status lanner_signature_repair(lanner_scheme scheme,
+                                      const uint8_t *bytes,
+                                      size_t bytes_len,
+                                      uint8_t *signature,
+                                      size_t signature_capacity,
+                                      size_t *signature_len);
+
 // Writes the `lanner_degree()` coefficients that a signature sends, constant term first: s2 in
 // Falcon, s1 in SOLMAE, and those of the few-time signature in an online scheme.
 LANNER_MUST_USE
@@ -603,6 +632,7 @@ lanner_status lanner_signer_coefficients(const struct lanner_signer *signer,
                                          size_t coefficients_capacity);
 
 // Reads a private key from a file's content: PKCS#8 in PEM or DER, encrypted or not, or raw bytes.
+// DER and raw bytes may be written in hex or base64.
 // `scheme` is the one to insist on, or `LANNER_ANY_SCHEME`; a raw key needs it named. An empty
 // password is none.
 LANNER_MUST_USE
@@ -671,13 +701,23 @@ lanner_status lanner_verifier_save(const struct lanner_verifier *verifier,
                                    const char *path,
                                    size_t path_len);
 
-// Writes the signature in the content of a signature file, binary or armored. Verify it next.
+// Writes the signature in the content of a signature file: binary, hex, base64 or armored.
+// Verify it next.
 LANNER_MUST_USE
 lanner_status lanner_signature_decode(const uint8_t *file,
                                       size_t file_len,
                                       uint8_t *signature,
                                       size_t signature_capacity,
                                       size_t *signature_len);
+
+// Writes the seed in the content of a seed file: binary, hex or base64. It refuses 32 printable
+// characters, which are a passphrase or half of a seed in hex. The caller wipes the seed.
+LANNER_MUST_USE
+lanner_status lanner_seed_decode(const uint8_t *file,
+                                 size_t file_len,
+                                 uint8_t *seed,
+                                 size_t seed_capacity,
+                                 size_t *seed_len);
 
 // Does the work that needs no message and is safe to copy. For an online scheme that is a few-time
 // key with its certificate and tree; for Falcon and SOLMAE, only the salt.

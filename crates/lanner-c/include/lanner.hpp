@@ -132,8 +132,8 @@ struct basic_scheme {
                                               pk.size(), sk.data(), sk.size()));
     }
 
-    /// Signs one message and returns the signature's length, which is `signature_size` unless the
-    /// compressed form is asked for. To sign several, a `signer` is faster.
+    /// Signs one message and returns the signature's length, which is `signature_size` unless
+    /// another form is asked for. To sign several, a `signer` is faster.
     static std::size_t sign(bytes sk, bytes message, mutable_bytes sig, form as = form::padded) {
         return detail::write(sig, lanner_sign, detail::raw(Id), detail::raw(as), sk.data(),
                              sk.size(), message.data(), message.size());

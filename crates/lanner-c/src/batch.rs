@@ -9,7 +9,7 @@ use crate::{
     boundary::{Buffer, handle, input},
     one_shot::PairOutput,
     random::{Random, Source},
-    scheme::{FormId, LANNER_FORM_DEFAULT, SchemeId, form_of, scheme_of, signing_form},
+    scheme::{FormId, LANNER_FORM_DEFAULT, SchemeId, form_of, scheme_of, signing_capacity},
     signer::Signer,
     status::{
         Failure, LANNER_ERR_INTERNAL, LANNER_ERR_INVALID_SIGNATURE, LANNER_OK, Result, Status,
@@ -121,7 +121,7 @@ pub unsafe extern "C" fn lanner_keygen_batch(
     })
 }
 
-/// Signs `count` messages. Signature i starts at `i * lanner_signature_size()` in `signatures`,
+/// Signs `count` messages. Signature i starts at `i * lanner_form_size()` in `signatures`,
 /// and has the length `signature_lens[i]`.
 #[unsafe(no_mangle)]
 #[must_use]
@@ -148,7 +148,8 @@ pub unsafe extern "C" fn lanner_sign_batch(
                 Buffer::new(signature_lens, signature_lens_capacity)?,
             )
         };
-        let (form, stride) = (signing_form(key.scheme(), form)?, key.scheme().signature_len());
+        let form = form_of(form)?.unwrap_or(key.default_form());
+        let stride = signing_capacity(key.scheme(), Some(form))?;
         output.require_records(count, stride)?;
         lens.require(count)?;
         let threads = Threads::at_most(threads);

@@ -1,6 +1,6 @@
 //! Signatures in other forms, and encodings read as coefficients.
 
-use lanner::forms;
+use lanner::{forms, repair::repair};
 
 use crate::{
     boundary::{Buffer, Output, handle, input},
@@ -33,6 +33,29 @@ pub unsafe extern "C" fn lanner_signature_convert(
         let scheme = scheme_of(scheme)?;
         let form = form_of(form)?.unwrap_or(scheme.default_form());
         output.write(&forms::convert(scheme, signature, form)?)
+    })
+}
+
+/// Writes the detached signature in what another library made of one: a NIST signed message, plain
+/// or padded, a signature padded to a wrong length, or one with falcon-rust's header byte. A
+/// well-formed signature is written as it is. It checks the encoding, not the signature.
+#[unsafe(no_mangle)]
+#[must_use]
+pub unsafe extern "C" fn lanner_signature_repair(
+    scheme: SchemeId,
+    bytes: *const u8,
+    bytes_len: usize,
+    signature: *mut u8,
+    signature_capacity: usize,
+    signature_len: *mut usize,
+) -> Status {
+    guard(|| {
+        // SAFETY: the contract.
+        let (output, bytes) = unsafe {
+            (Output::new(signature, signature_capacity, signature_len)?, input(bytes, bytes_len)?)
+        };
+        let signature = repair(scheme_of(scheme)?, bytes)?.signature;
+        output.write(&signature)
     })
 }
 

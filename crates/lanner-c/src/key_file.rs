@@ -24,32 +24,50 @@ pub const LANNER_FILE_UNENCRYPTED: u32 = 2;
 pub const LANNER_FILE_BOUNCY_CASTLE: u32 = 4;
 /// A flag for saving keys: replace a file that exists. A public key never replaces a private one.
 pub const LANNER_FILE_REPLACE: u32 = 8;
+/// A flag for writing keys: the raw bytes instead of PEM. They cannot be encrypted.
+pub const LANNER_FILE_RAW: u32 = 16;
+/// A flag for writing private keys: oqs-provider's layout without the public key.
+pub const LANNER_FILE_OQS_PRIVATE_ONLY: u32 = 32;
+/// A flag for writing private keys: the layout of the raw private key alone.
+pub const LANNER_FILE_BARE: u32 = 64;
+/// A flag for writing private keys: Entrust's layout, the raw private and public keys.
+pub const LANNER_FILE_BARE_WITH_PUBLIC: u32 = 128;
+/// A flag for writing private keys: CryptoNext's layout.
+pub const LANNER_FILE_CRYPTONEXT: u32 = 256;
+
+const ENCODINGS: [(u32, Encoding); 2] =
+    [(LANNER_FILE_DER, Encoding::Der), (LANNER_FILE_RAW, Encoding::Raw)];
+
+const LAYOUTS: [(u32, Layout); 5] = [
+    (LANNER_FILE_OQS_PRIVATE_ONLY, Layout::OqsPrivateOnly),
+    (LANNER_FILE_BOUNCY_CASTLE, Layout::BouncyCastle),
+    (LANNER_FILE_BARE, Layout::Bare),
+    (LANNER_FILE_BARE_WITH_PUBLIC, Layout::BareWithPublic),
+    (LANNER_FILE_CRYPTONEXT, Layout::CryptoNext),
+];
+
+// The default layout needs no flag.
+const _: () = assert!(LAYOUTS.len() + 1 == Layout::ALL.len());
 
 #[derive(Clone, Copy)]
-struct Flags(u32);
+struct Flags {
+    format: Format,
+    /// Those that choose no encoding or layout.
+    others: u32,
+}
 
 impl Flags {
-    fn new(flags: u32) -> Result<Self> {
-        let known = LANNER_FILE_DER
-            | LANNER_FILE_UNENCRYPTED
-            | LANNER_FILE_BOUNCY_CASTLE
-            | LANNER_FILE_REPLACE;
-        if flags & !known == 0 { Ok(Self(flags)) } else { Err(invalid("a flag is unknown")) }
+    fn new(mut flags: u32) -> Result<Self> {
+        let encoding = take_choice(&mut flags, &ENCODINGS);
+        let layout = take_choice(&mut flags, &LAYOUTS);
+        if flags & !(LANNER_FILE_UNENCRYPTED | LANNER_FILE_REPLACE) != 0 {
+            return Err(invalid("a flag is unknown, or names a second encoding or layout"));
+        }
+        Ok(Self { format: Format { layout, encoding }, others: flags })
     }
 
     fn has(self, flag: u32) -> bool {
-        self.0 & flag != 0
-    }
-
-    fn format(self) -> Format {
-        Format {
-            layout: if self.has(LANNER_FILE_BOUNCY_CASTLE) {
-                Layout::BouncyCastle
-            } else {
-                Layout::Oqs
-            },
-            encoding: if self.has(LANNER_FILE_DER) { Encoding::Der } else { Encoding::Pem },
-        }
+        self.others & flag != 0
     }
 
     fn overwrite(self) -> Overwrite {
@@ -64,6 +82,14 @@ impl Flags {
             (true, _) => Err(invalid("a password was given for a key that is to be unencrypted")),
         }
     }
+}
+
+/// The first of `choices` whose flag is set, which is then cleared, or else the default.
+fn take_choice<T: Copy + Default>(flags: &mut u32, choices: &[(u32, T)]) -> T {
+    let chosen = choices.iter().find(|(flag, _)| *flags & flag != 0);
+    let (flag, choice) = chosen.copied().unwrap_or_default();
+    *flags &= !flag;
+    choice
 }
 
 fn invalid(cause: &'static str) -> Failure {
@@ -90,6 +116,7 @@ fn path_of(bytes: &[u8]) -> Result<&Path> {
 }
 
 /// Reads a private key from a file's content: PKCS#8 in PEM or DER, encrypted or not, or raw bytes.
+/// DER and raw bytes may be written in hex or base64.
 /// `scheme` is the one to insist on, or `LANNER_ANY_SCHEME`; a raw key needs it named. An empty
 /// password is none.
 #[unsafe(no_mangle)]
@@ -163,8 +190,8 @@ pub unsafe extern "C" fn lanner_signer_encode(
         };
         let flags = Flags::new(flags)?;
         output.write(&match flags.password(password)? {
-            Some(password) => keyfile::encrypt_signing_key(key, flags.format(), password),
-            None => keyfile::encode_signing_key(key, flags.format()),
+            Some(password) => keyfile::encrypt_signing_key(key, flags.format, password),
+            None => keyfile::encode_signing_key(key, flags.format),
         }?)
     })
 }
@@ -187,7 +214,7 @@ pub unsafe extern "C" fn lanner_signer_save(
         };
         let (path, flags) = (path_of(path)?, Flags::new(flags)?);
         let password = flags.password(password)?;
-        Ok(keyfile::save_signing_key(path, key, flags.format(), password, flags.overwrite())?)
+        Ok(keyfile::save_signing_key(path, key, flags.format, password, flags.overwrite())?)
     })
 }
 
@@ -239,7 +266,7 @@ pub unsafe extern "C" fn lanner_verifier_encode(
         // SAFETY: the contract.
         let (output, Verifier(key)) =
             unsafe { (Output::new(file, file_capacity, file_len)?, handle(verifier)?) };
-        output.write(&keyfile::encode_verifying_key(key, Flags::new(flags)?.format().encoding)?)
+        output.write(&keyfile::encode_verifying_key(key, Flags::new(flags)?.format.encoding)?)
     })
 }
 
@@ -256,11 +283,12 @@ pub unsafe extern "C" fn lanner_verifier_save(
         // SAFETY: the contract.
         let (Verifier(key), path) = unsafe { (handle(verifier)?, input(path.cast(), path_len)?) };
         let (path, flags) = (path_of(path)?, Flags::new(flags)?);
-        Ok(keyfile::save_verifying_key(path, key, flags.format().encoding, flags.overwrite())?)
+        Ok(keyfile::save_verifying_key(path, key, flags.format.encoding, flags.overwrite())?)
     })
 }
 
-/// Writes the signature in the content of a signature file, binary or armored. Verify it next.
+/// Writes the signature in the content of a signature file: binary, hex, base64 or armored.
+/// Verify it next.
 #[unsafe(no_mangle)]
 #[must_use]
 pub unsafe extern "C" fn lanner_signature_decode(
@@ -276,5 +304,24 @@ pub unsafe extern "C" fn lanner_signature_decode(
             (Output::new(signature, signature_capacity, signature_len)?, input(file, file_len)?)
         };
         output.write(&keyfile::decode_signature(file)?)
+    })
+}
+
+/// Writes the seed in the content of a seed file: binary, hex or base64. It refuses 32 printable
+/// characters, which are a passphrase or half of a seed in hex. The caller wipes the seed.
+#[unsafe(no_mangle)]
+#[must_use]
+pub unsafe extern "C" fn lanner_seed_decode(
+    file: *const u8,
+    file_len: usize,
+    seed: *mut u8,
+    seed_capacity: usize,
+    seed_len: *mut usize,
+) -> Status {
+    guard(|| {
+        // SAFETY: the contract.
+        let (output, file) =
+            unsafe { (Output::new(seed, seed_capacity, seed_len)?, input(file, file_len)?) };
+        output.write(&keyfile::decode_seed(file)?)
     })
 }

@@ -1,10 +1,10 @@
 //! Key generation, signing and verification on raw keys.
 
-use lanner::{Error, Form, Scheme, SignatureFault, SigningKey, forms};
+use lanner::{Form, Scheme, SigningKey, forms};
 
 use crate::{
     boundary::{Buffer, Output, input},
-    scheme::{FormId, SchemeId, form_of, scheme_of, signing_form},
+    scheme::{FormId, SchemeId, form_of, scheme_of, verifiable_form},
     signer::SignatureOutput,
     status::{Result, Status, guard},
 };
@@ -168,7 +168,7 @@ pub unsafe extern "C" fn lanner_sign_attached(
             )
         };
         let scheme = scheme_of(scheme)?;
-        let form = signing_form(scheme, form)?;
+        let form = verifiable_form(scheme, form)?;
         let overhead = if form == Form::Padded { 0 } else { NIST_OVERHEAD };
         output.require(message.len() + scheme.signature_len() + overhead)?;
         let signature = SigningKey::from_bytes(scheme, key)?.sign_as(form, message)?;
@@ -204,12 +204,8 @@ pub unsafe extern "C" fn lanner_open_attached(
             )
         };
         let scheme = scheme_of(scheme)?;
-        let (signature, message) = match signing_form(scheme, form)? {
-            Form::Padded => (signed.split_at_checked(scheme.signature_len()))
-                .map(|(signature, message)| (signature.to_vec(), message))
-                .ok_or(Error::from(SignatureFault::Length(signed.len())))?,
-            _ => forms::from_nist(scheme, signed)?,
-        };
+        let form = verifiable_form(scheme, form)?;
+        let (signature, message) = forms::from_signed_message(scheme, form, signed)?;
         lanner::verify(scheme, key, message, &signature)?;
         let copy = message.to_vec();
         output.write(&copy)

@@ -6,7 +6,7 @@ use std::{
     sync::LazyLock,
 };
 
-use lanner::{Backend, Error, Form, Scheme};
+use lanner::{Backend, Error, Form, Scheme, forms};
 
 use crate::{
     boundary::{Slot, input},
@@ -20,14 +20,14 @@ pub type SchemeId = i32;
 /// An encoding of a signature, such as `LANNER_FORM_DEFAULT`.
 pub type FormId = i32;
 
-/// For writing: compressed for Falcon, padded otherwise. For verifying: either of those, whereas
-/// naming a form accepts that one alone.
+/// For writing: compressed for Falcon, unless the key's file calls it padded, and padded otherwise.
+/// For verifying: either of those, whereas naming a form accepts that one alone.
 pub const LANNER_FORM_DEFAULT: FormId = 0;
 /// As short as possible. Falcon only.
 pub const LANNER_FORM_COMPRESSED: FormId = 1;
 /// Always `lanner_signature_size()` bytes.
 pub const LANNER_FORM_PADDED: FormId = 2;
-/// Twelve bits for each coefficient. Falcon only, and only for `lanner_signature_convert()`.
+/// Twelve bits for each coefficient. Falcon only. Convert it before verifying.
 pub const LANNER_FORM_CONSTANT_TIME: FormId = 3;
 
 #[inline]
@@ -51,13 +51,19 @@ pub fn form_of(form: FormId) -> Result<Option<Form>> {
     }
 }
 
-/// A form in which the scheme signs and verifies, which so fits [`Scheme::signature_len`].
+/// A form in which the scheme verifies, and which a signed message can have.
 #[inline]
-pub fn signing_form(scheme: Scheme, form: FormId) -> Result<Form> {
+pub fn verifiable_form(scheme: Scheme, form: FormId) -> Result<Form> {
     match form_of(form)?.unwrap_or(scheme.default_form()) {
-        form if form == scheme.default_form() || form == Form::Padded => Ok(form),
+        form if form != Form::ConstantTime && scheme.has_form(form) => Ok(form),
         _ => Err(Error::UnsupportedForm(scheme).into()),
     }
+}
+
+/// The capacity that signing needs. `None` stands for the default, whichever the key makes it.
+#[inline]
+pub fn signing_capacity(scheme: Scheme, form: Option<Form>) -> Result<usize> {
+    Ok(forms::max_len(scheme, form.unwrap_or(scheme.default_form()))?)
 }
 
 fn c_string(name: &str) -> CString {
@@ -126,10 +132,16 @@ pub extern "C" fn lanner_private_key_size(scheme: SchemeId) -> usize {
     scheme_of(scheme).map_or(0, Scheme::private_key_len)
 }
 
-/// Bytes in a padded signature, and the capacity that signing needs in any form.
+/// Bytes in a padded signature, and the capacity that signing needs in any form but constant-time.
 #[unsafe(no_mangle)]
 pub extern "C" fn lanner_signature_size(scheme: SchemeId) -> usize {
     scheme_of(scheme).map_or(0, Scheme::signature_len)
+}
+
+/// The capacity that signing in a form needs, or zero if the scheme has no such form.
+#[unsafe(no_mangle)]
+pub extern "C" fn lanner_form_size(scheme: SchemeId, form: FormId) -> usize {
+    scheme_of(scheme).and_then(|scheme| signing_capacity(scheme, form_of(form)?)).unwrap_or(0)
 }
 
 /// Bytes in the longest signature that can verify. Other libraries' compressed Falcon signatures

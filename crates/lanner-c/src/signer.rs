@@ -6,7 +6,7 @@ use crate::{
     boundary::{Output, Slot, free, handle, input},
     constants::LANNER_ANY_SCHEME,
     random::{Random, Source},
-    scheme::{FormId, SchemeId, id_of, scheme_of, signing_form},
+    scheme::{FormId, SchemeId, form_of, id_of, scheme_of, signing_capacity},
     status::{Result, Status, guard},
 };
 
@@ -26,20 +26,24 @@ impl Signer {
 /// Room for a signature, found sufficient before any work is done or spent.
 pub struct SignatureOutput {
     output: Output,
-    form: Form,
+    /// `None` stands for the key's default.
+    form: Option<Form>,
 }
 
 impl SignatureOutput {
     #[inline]
     pub fn new(output: Output, scheme: Scheme, form: FormId) -> Result<Self> {
-        let form = signing_form(scheme, form)?;
-        output.require(scheme.signature_len())?;
+        let form = form_of(form)?;
+        output.require(signing_capacity(scheme, form)?)?;
         Ok(Self { output, form })
     }
 
     #[inline]
     pub fn finish(self, signer: lanner::Signer) -> Result {
-        self.output.write(&signer.finish_as(self.form)?)
+        self.output.write(&match self.form {
+            Some(form) => signer.finish_as(form),
+            None => signer.finish(),
+        }?)
     }
 }
 

@@ -5,7 +5,7 @@ use lanner::Scheme;
 use crate::{
     boundary::{Exclusive, Output, Slot, free, handle, input},
     random::{Random, Source},
-    scheme::{FormId, form_of, signing_form},
+    scheme::{FormId, form_of, verifiable_form},
     signer::{SignatureOutput, Signer},
     status::{Failure, LANNER_ERR_EXHAUSTED, Result, Status, guard},
     verifier::Verifier,
@@ -152,7 +152,7 @@ pub unsafe extern "C" fn lanner_verify_stream_finish(
     guard(|| {
         // SAFETY: the contract.
         let VerifyStream(stream) = unsafe { handle(stream)? };
-        signing_form(stream.scheme, form)?;
+        verifiable_form(stream.scheme, form)?;
         Ok(match form_of(form)? {
             None => stream.take()?.finish(),
             Some(form) => stream.take()?.finish_as(form),

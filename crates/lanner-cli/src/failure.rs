@@ -86,10 +86,11 @@ impl From<keyfile::Error> for Failure {
         use keyfile::{Error::*, Kind::*};
         let advice = match error {
             SchemeNeeded => return Self::new(format_args!("{error} with --scheme")),
+            NeedsRepair(_) => "make a plain signature of it with `lanner convert SIG -o NEW.sig`",
             RawEncrypted => "add --no-password to write it in the clear",
             WrongKind { expected, found } => match (expected, found) {
                 (PublicKey, PrivateKey) => "give the .pub file, or make it with `lanner pubkey`",
-                (PrivateKey, PublicKey | Certificate) => "give the .key file",
+                (PrivateKey, PublicKey | Certificate | Request) => "give the .key file",
                 _ => "are the arguments swapped?",
             },
             _ => return Self::of_kind(error.kind(), error),

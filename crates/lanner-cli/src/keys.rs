@@ -1,12 +1,13 @@
-//! Loads keys for the commands, and says what they are.
+//! Loads keys and signatures for the commands, and says what they are.
 
 use std::path::Path;
 
 use lanner::keyfile::{self, Fingerprint, Layout};
+use lanner::repair::Repaired;
 use lanner::{Family, Scheme, SigningKey, VerifyingKey};
 use serde_json::{Value, json};
 
-use crate::failure::{At, Result};
+use crate::failure::{At, Failure, Result};
 use crate::input;
 use crate::password::{Password, PasswordFile, suspect_spaces};
 
@@ -41,12 +42,21 @@ pub fn unlock(
     Ok(Unlocked { key, layout, password })
 }
 
+/// The signature in bytes of any shape. Nothing is verified, so a fault is an error and no verdict.
+pub fn find_signature(bytes: &[u8], scheme: Option<Scheme>) -> Result<(Scheme, Repaired<'_>)> {
+    keyfile::repair_signature(bytes, scheme).map_err(Failure::new)
+}
+
 /// The facts that name a key, none of them secret.
 pub fn describe(key: &VerifyingKey) -> Value {
     let mut facts = json!({
         "scheme": key.scheme().name(),
         "fingerprint": Fingerprint::of(key).to_string(),
     });
+    let identifier = keyfile::identifier_of(key);
+    if identifier != keyfile::identifier(key.scheme()) {
+        facts["identifier"] = identifier.to_string().into();
+    }
     if key.scheme().family() == Family::Online {
         facts["uses_per_token"] = key.uses().into();
         facts["security"] = "heuristic".into();

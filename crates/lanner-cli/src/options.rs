@@ -1,18 +1,34 @@
 //! The values that options take.
 
-use clap::ValueEnum;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lanner::{Form, Scheme, keyfile};
+use std::error::Error;
+use std::str::FromStr;
 
-/// Offers the library's schemes, so that help and completions list them.
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use lanner::keyfile::{Encoding, Layout};
+use lanner::{Form, Scheme};
+
 pub fn scheme() -> impl TypedValueParser<Value = Scheme> {
-    PossibleValuesParser::new(Scheme::ALL.map(Scheme::name)).try_map(|name| name.parse::<Scheme>())
+    one_of(&Scheme::ALL, Scheme::name)
 }
 
-/// Offers some of the library's forms.
 pub fn form(forms: &[Form]) -> impl TypedValueParser<Value = Form> + use<> {
-    PossibleValuesParser::new(forms.iter().map(|form| form.name()))
-        .try_map(|name| name.parse::<Form>())
+    one_of(forms, Form::name)
+}
+
+pub fn encoding() -> impl TypedValueParser<Value = Encoding> {
+    one_of(Encoding::ALL, Encoding::name)
+}
+
+pub fn layout() -> impl TypedValueParser<Value = Layout> {
+    one_of(Layout::ALL, Layout::name)
+}
+
+/// Offers the library's names for `values`, so that help and completions list them.
+fn one_of<T>(values: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> + use<T>
+where
+    T: Copy + Send + Sync + FromStr<Err: Error + Send + Sync> + 'static,
+{
+    PossibleValuesParser::new(values.iter().copied().map(name)).try_map(|name| name.parse::<T>())
 }
 
 #[derive(clap::Args, Clone, Copy)]
@@ -20,31 +36,4 @@ pub struct RawScheme {
     /// The scheme of a raw key; any other key must be of this scheme
     #[arg(long, value_parser = scheme(), ignore_case = true)]
     pub scheme: Option<Scheme>,
-}
-
-/// Declares an option's values, each standing for the library's variant of the same name.
-macro_rules! values {
-    ($name:ident for $library:ty: $($variant:ident),+) => {
-        #[derive(ValueEnum, Clone, Copy)]
-        pub enum $name {
-            $($variant),+
-        }
-
-        impl From<$name> for $library {
-            fn from(value: $name) -> Self {
-                match value {
-                    $($name::$variant => Self::$variant),+
-                }
-            }
-        }
-    };
-}
-
-values!(EncodingName for keyfile::Encoding: Pem, Der, Raw);
-values!(LayoutName for keyfile::Layout: Oqs, OqsPrivateOnly, BouncyCastle, Bare);
-
-/// The word that chooses `value` on the command line.
-pub fn name_of<Name: ValueEnum + Into<Value>, Value: PartialEq>(value: Value) -> Option<String> {
-    let name = (Name::value_variants().iter()).find(|&name| name.clone().into() == value)?;
-    Some(name.to_possible_value()?.get_name().into())
 }

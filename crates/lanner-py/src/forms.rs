@@ -1,7 +1,7 @@
-//! The encodings of a signature. None of these functions needs a key or verifies anything.
+//! The encodings of signatures and seeds. None of these functions needs a key or verifies anything.
 
-use lanner::{forms, keyfile};
-use pyo3::prelude::*;
+use lanner::{forms, keyfile, repair::repair};
+use pyo3::{prelude::*, types::PyByteArray};
 
 use crate::{buffer, error::Result};
 
@@ -41,7 +41,7 @@ pub fn to_nist(
     Ok(forms::to_nist(scheme.parse()?, &signature, &data)?)
 }
 
-/// Splits a NIST signed message into a compressed signature and its data. Verify them next.
+/// Splits a NIST signed message, plain or padded, into a signature and its data. Verify them next.
 #[pyfunction]
 #[pyo3(signature = (signed, scheme = "falcon-512"))]
 pub fn from_nist(signed: &Bound<'_, PyAny>, scheme: &str) -> Result<(Vec<u8>, Vec<u8>)> {
@@ -50,14 +50,34 @@ pub fn from_nist(signed: &Bound<'_, PyAny>, scheme: &str) -> Result<(Vec<u8>, Ve
     Ok((signature, data.to_vec()))
 }
 
+/// The detached signature in what another library made of one.
+///
+/// It takes a NIST signed message, a signature padded to a wrong length, one with falcon-rust's
+/// header byte, or a well-formed signature. Raises `InvalidSignature` for anything else.
+#[pyfunction]
+#[pyo3(signature = (signature, scheme = "falcon-512"))]
+pub fn repair_signature(signature: &Bound<'_, PyAny>, scheme: &str) -> Result<Vec<u8>> {
+    Ok(repair(scheme.parse()?, &buffer::bytes(signature, "signature")?)?.signature)
+}
+
 /// The signature as text, in a PEM block labelled LANNER SIGNATURE.
 #[pyfunction]
 pub fn armor_signature(signature: &Bound<'_, PyAny>) -> Result<String> {
     Ok(keyfile::armor_signature(&buffer::bytes(signature, "signature")?)?)
 }
 
-/// The signature in the contents of a signature file, binary or armored.
+/// The signature in the contents of a signature file: binary, hex, base64 or armored.
 #[pyfunction]
 pub fn decode_signature(contents: &Bound<'_, PyAny>) -> Result<Vec<u8>> {
     Ok(keyfile::decode_signature(&buffer::secret_or_text(contents, "contents")?)?)
+}
+
+/// The seed in the contents of a seed file, binary, hex or base64, for `SigningKey.from_seed`.
+///
+/// It is a `bytearray`, which can be wiped. Raises `ValueError` for 32 printable characters, which
+/// are a passphrase or half of a seed in hex.
+#[pyfunction]
+pub fn decode_seed<'py>(contents: &Bound<'py, PyAny>) -> Result<Bound<'py, PyByteArray>> {
+    let seed = keyfile::decode_seed(&buffer::secret_or_text(contents, "contents")?)?;
+    Ok(PyByteArray::new(contents.py(), &seed))
 }

@@ -37,8 +37,8 @@ mod _lanner {
         column::verify_columns,
         error::{Exhausted, Forked, InvalidSignature, PasswordError},
         forms::{
-            armor_signature, convert_signature, decode_signature, from_nist, signature_form,
-            to_nist,
+            armor_signature, convert_signature, decode_seed, decode_signature, from_nist,
+            repair_signature, signature_form, to_nist,
         },
         lab::{
             bits_lost_per_use, lab_crown, lab_explain, lab_integers, lab_masks, lab_normals,

@@ -47,8 +47,9 @@ impl Presignature {
         data: &Bound<'py, PyAny>,
         form: Option<&str>,
     ) -> Result<Bound<'py, PyBytes>> {
-        let (py, scheme) = (this.py(), this.borrow().ahead.scheme());
-        let (form, message) = (options::signing_form(scheme, form)?, Message::of(data)?);
+        let (py, scheme, default) =
+            (this.py(), this.borrow().ahead.scheme(), this.borrow().ahead.default_form());
+        let (form, message) = (options::signing_form(scheme, default, form)?, Message::of(data)?);
         let signer = this.borrow_mut().ahead.signer()?;
         match message {
             Message::Whole(bytes) if this.borrow().is_brief && bytes.len() < BRIEF_LEN => {
@@ -116,7 +117,7 @@ impl Pool {
         form: Option<&str>,
     ) -> Result<Bound<'py, PyBytes>> {
         let pool = this.borrow().open()?;
-        let form = options::signing_form(pool.key().scheme(), form)?;
+        let form = options::signing_form(pool.key().scheme(), pool.key().default_form(), form)?;
         Message::of(data)?.sign(this.py(), form, || pool.signer())
     }
 

@@ -2,7 +2,7 @@
 
 use lanner::{
     Error, Form, KeySpec, Scheme,
-    keyfile::{Encoding, Format, Layout, Overwrite},
+    keyfile::{Format, Overwrite},
 };
 
 use crate::error::{Failure, Result};
@@ -16,30 +16,13 @@ pub fn optional_scheme(name: Option<&str>) -> Result<Option<Scheme>> {
 }
 
 /// Checked up front, so that a wrong form consumes neither a stream nor a presignature.
-pub fn signing_form(scheme: Scheme, name: Option<&str>) -> Result<Form> {
-    let form = name.map_or(Ok(scheme.default_form()), str::parse)?;
+pub fn signing_form(scheme: Scheme, default: Form, name: Option<&str>) -> Result<Form> {
+    let form = name.map_or(Ok(default), str::parse)?;
     if scheme.has_form(form) { Ok(form) } else { Err(Error::UnsupportedForm(scheme).into()) }
 }
 
-pub fn encoding(name: &str) -> Result<Encoding> {
-    choose(
-        "encoding",
-        name,
-        &[("pem", Encoding::Pem), ("der", Encoding::Der), ("raw", Encoding::Raw)],
-    )
-}
-
-pub fn format(encoding_name: &str, layout_name: &str) -> Result<Format> {
-    let layouts = [
-        ("oqs", Layout::Oqs),
-        ("oqs-private-only", Layout::OqsPrivateOnly),
-        ("bouncy-castle", Layout::BouncyCastle),
-        ("bare", Layout::Bare),
-    ];
-    Ok(Format {
-        encoding: encoding(encoding_name)?,
-        layout: choose("layout", layout_name, &layouts)?,
-    })
+pub fn format(encoding: &str, layout: &str) -> Result<Format> {
+    Ok(Format { encoding: encoding.parse()?, layout: layout.parse()? })
 }
 
 pub fn overwrite(allowed: bool) -> Overwrite {

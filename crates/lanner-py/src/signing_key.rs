@@ -70,7 +70,8 @@ impl SigningKey {
         Ok(Self(py.detach(|| lanner::SigningKey::from_bytes(scheme, &raw))?))
     }
 
-    /// Reads a key file: PKCS#8 in PEM or DER, or a raw key of `scheme`.
+    /// Reads a key file: PKCS#8 in PEM or DER, or a raw key of `scheme`. DER and raw bytes may be
+    /// written in hex or base64.
     ///
     /// Raises `PasswordError` if it is encrypted and `password` is missing or wrong, and
     /// `ValueError` if it holds no key, or a key of another scheme than the one named.
@@ -88,7 +89,7 @@ impl SigningKey {
         key.map(Self).map_err(|error| Failure::of_file(py, &path, error))
     }
 
-    /// Like `load`, from the contents of a key file, as bytes or PEM text.
+    /// Like `load`, from the contents of a key file, as bytes or text.
     #[staticmethod]
     #[pyo3(signature = (contents, password = None, *, scheme = None))]
     fn decode(
@@ -105,7 +106,8 @@ impl SigningKey {
     /// Writes a key file atomically, readable by its owner alone.
     ///
     /// The file is encrypted with `password`, or left plain if that is `None`. `encoding` is
-    /// "pem", "der" or "raw"; `layout` is "oqs", "oqs-private-only", "bouncy-castle" or "bare".
+    /// "pem", "der" or "raw"; `layout` is "oqs", "oqs-private-only", "bouncy-castle", "bare",
+    /// "bare-with-public" or "cryptonext". A key that was loaded keeps its object identifier.
     /// Raises `FileExistsError` if the file exists, unless `overwrite` is true.
     #[pyo3(signature = (path, password, *, encoding = "pem", layout = "oqs", overwrite = false))]
     fn save(
@@ -167,15 +169,15 @@ impl SigningKey {
     /// A file that is at its end already raises `ValueError`, and one that changes meanwhile
     /// `OSError`.
     ///
-    /// Falcon signatures are "compressed" unless `form` is "padded" or "constant-time". The other
-    /// schemes have the padded form alone.
+    /// Falcon signatures are "compressed" unless `form` is "padded" or "constant-time", or the
+    /// key's file calls it padded. The other schemes have the padded form alone.
     #[pyo3(signature = (data, *, form = None))]
     fn sign<'py>(
         &self,
         data: &Bound<'py, PyAny>,
         form: Option<&str>,
     ) -> Result<Bound<'py, PyBytes>> {
-        let form = options::signing_form(self.0.scheme(), form)?;
+        let form = options::signing_form(self.0.scheme(), self.0.default_form(), form)?;
         Message::of(data)?.sign(data.py(), form, || self.0.signer())
     }
 
@@ -187,7 +189,12 @@ impl SigningKey {
         threads: Option<i64>,
         form: Option<&str>,
     ) -> Result<Bound<'py, PyList>> {
-        batch::sign(&self.0, options::signing_form(self.0.scheme(), form)?, messages, threads)
+        batch::sign(
+            &self.0,
+            options::signing_form(self.0.scheme(), self.0.default_form(), form)?,
+            messages,
+            threads,
+        )
     }
 
     /// Does work of signing that needs no message.

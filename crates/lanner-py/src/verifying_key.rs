@@ -48,6 +48,7 @@ impl VerifyingKey {
     }
 
     /// Reads a key file: a public key or certificate in PEM or DER, or a raw key of `scheme`.
+    /// DER and raw bytes may be written in hex or base64.
     ///
     /// A certificate is only a container: its signature, dates and names are not checked.
     /// Raises `ValueError` if the file holds no key, or one of another scheme than the one named.
@@ -60,10 +61,14 @@ impl VerifyingKey {
             .map_err(|error| Failure::of_file(py, &path, error))
     }
 
-    /// Like `load`, from the contents of a key file, as bytes or PEM text.
-    #[staticmethod]
+    /// Like `load`, from the contents of a key file, as bytes or text.
+    #[classmethod]
     #[pyo3(signature = (contents, *, scheme = None))]
-    fn decode(contents: &Bound<'_, PyAny>, scheme: Option<&str>) -> Result<Self> {
+    fn decode(
+        _class: &Bound<'_, PyType>,
+        contents: &Bound<'_, PyAny>,
+        scheme: Option<&str>,
+    ) -> Result<Self> {
         let contents = buffer::secret_or_text(contents, "contents")?;
         Ok(keyfile::decode_verifying_key(&contents, options::optional_scheme(scheme)?)?.into())
     }
@@ -74,7 +79,7 @@ impl VerifyingKey {
     /// holds a private key.
     #[pyo3(signature = (path, *, encoding = "pem", overwrite = false))]
     fn save(&self, py: Python<'_>, path: PathBuf, encoding: &str, overwrite: bool) -> Result<()> {
-        let (encoding, overwrite) = (options::encoding(encoding)?, options::overwrite(overwrite));
+        let (encoding, overwrite) = (encoding.parse()?, options::overwrite(overwrite));
         py.detach(|| keyfile::save_verifying_key(&path, &self.0, encoding, overwrite))
             .map_err(|error| Failure::of_file(py, &path, error))
     }
@@ -82,7 +87,7 @@ impl VerifyingKey {
     /// The contents of the file that `save` would write.
     #[pyo3(signature = (*, encoding = "pem"))]
     fn encode(&self, encoding: &str) -> Result<Vec<u8>> {
-        Ok(keyfile::encode_verifying_key(&self.0, options::encoding(encoding)?)?)
+        Ok(keyfile::encode_verifying_key(&self.0, encoding.parse()?)?)
     }
 
     /// The raw public key.
@@ -144,9 +149,10 @@ impl VerifyingKey {
         format!("<lanner.VerifyingKey {} {}>", self.0.scheme(), self.fingerprint())
     }
 
+    /// By way of DER, which keeps the key's object identifier.
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let rebuild = py.get_type::<Self>().getattr("from_bytes")?;
-        (rebuild, (self.to_bytes(), self.scheme())).into_pyobject(py)
+        let rebuild = py.get_type::<Self>().getattr("decode")?;
+        (rebuild, (self.encode("der")?,)).into_pyobject(py)
     }
 }
 

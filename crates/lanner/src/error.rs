@@ -119,6 +119,8 @@ pub enum KeyFault {
     Uses(u8),
     /// A coefficient is outside its range.
     Coefficient,
+    /// The public key is out of range as Falcon's, and in range in FN-DSA's order of bits.
+    FnDsa,
     /// A stored public key is not that of the private key beside it.
     Mismatch,
     /// f has no inverse modulo q.
@@ -146,6 +148,9 @@ pub enum SignatureFault {
     Encoding,
     /// The bits after the last coefficient are not the padding of any form.
     Padding,
+    /// The signature is malformed as Falcon's, and well formed in FN-DSA's order of bits. Only
+    /// [`repair`](crate::repair) looks for this.
+    FnDsa,
     /// The signature is not in the form that the caller insists on.
     Form,
     /// The signature is well formed, but not for this key and message.
@@ -168,7 +173,13 @@ impl fmt::Display for Error {
             Self::InvalidSignature(fault) => write!(f, "invalid signature: {fault}"),
             Self::InvalidPublicKey(fault) => write!(f, "invalid public key: {fault}"),
             Self::InvalidPrivateKey(fault) => write!(f, "invalid private key: {fault}"),
-            Self::SeedLength(found) => write!(f, "a seed has 32 bytes, not {found}"),
+            Self::SeedLength(found) => {
+                write!(f, "a seed has 32 bytes, not {found}")?;
+                if *found > 32 {
+                    f.write_str(" (derive 32 from a longer one, as with HMAC-SHA-256)")?;
+                }
+                Ok(())
+            }
             Self::UnknownScheme => {
                 f.write_str("unknown scheme; the schemes are")?;
                 let mut separators = [" "].into_iter().chain(core::iter::repeat(", "));
@@ -234,6 +245,7 @@ impl fmt::Display for KeyFault {
             Self::Scheme { expected, found } => write!(f, "it is a {found} key, not {expected}"),
             Self::Uses(found) => write!(f, "its tokens would have {found} uses, not 1 to 8"),
             Self::Coefficient => f.write_str("a coefficient is out of range"),
+            Self::FnDsa => f.write_str(LIKELY_FN_DSA),
             Self::Mismatch => f.write_str("the public key stored with it is another key's"),
             Self::NotInvertible => f.write_str("f has no inverse modulo q"),
             Self::NtruEquation => f.write_str("f, g and F do not satisfy the NTRU equation"),
@@ -253,20 +265,28 @@ impl fmt::Display for SignatureFault {
                 match (expected, found) {
                     (0x39, 0x3a) => f.write_str(" (it is of degree 1024, the key of degree 512)"),
                     (0x3a, 0x39) => f.write_str(" (it is of degree 512, the key of degree 1024)"),
-                    (0x39, 0x59) | (0x3a, 0x5a) => {
-                        f.write_str(" (convert a constant-time signature to another form first)")
-                    }
+                    (0x39, 0x59) | (0x3a, 0x5a) => f.write_str(
+                        " (convert a constant-time signature to another form first; \
+                         at any other length, this is falcon-rust's header, and needs repair)",
+                    ),
+                    // The high byte of the length that starts one.
+                    (0x39, 2) | (0x3a, 4 | 5) => f.write_str(" (it may be a NIST signed message)"),
                     _ => Ok(()),
                 }
             }
             Self::Encoding => f.write_str("its coefficients are cut short or wrongly encoded"),
-            Self::Padding => f.write_str("it has stray bits or bytes at its end"),
+            Self::Padding => {
+                f.write_str("it has stray bits or bytes at its end, or padding of a wrong length")
+            }
+            Self::FnDsa => f.write_str(LIKELY_FN_DSA),
             Self::Form => f.write_str("it is not in the required form"),
             Self::Mismatch => f.write_str("it does not match this key and message"),
             Self::Certificate => f.write_str("its few-time key is not certified by this key"),
         }
     }
 }
+
+const LIKELY_FN_DSA: &str = "it is likely FN-DSA, which is not round-3 Falcon";
 
 fn wrong_header(f: &mut fmt::Formatter<'_>, expected: u8, found: u8) -> fmt::Result {
     write!(f, "a header byte is {found:#04x}, not {expected:#04x}")

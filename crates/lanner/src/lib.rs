@@ -75,7 +75,7 @@ mod verification;
 #[cfg(feature = "std")]
 pub use api::signing_key::sign;
 #[cfg(feature = "alloc")]
-pub use api::{forms, online, signer::Signer, signing_key::SigningKey};
+pub use api::{forms, online, repair, signer::Signer, signing_key::SigningKey};
 pub use api::{
     typed::{self, falcon512, falcon1024, solmae512, solmae1024},
     verifying_key::{Verifier, VerifyingKey, verify, verify_as},

@@ -40,7 +40,7 @@ enum class scheme : lanner_scheme {
 
 /// An encoding of a signature; see `LANNER_FORM_DEFAULT`.
 enum class form : lanner_form {
-    /// For verifying: padded or compressed. For writing: the shortest that the scheme has.
+    /// For verifying: padded or compressed. For writing: the key's default.
     any = LANNER_FORM_DEFAULT,
     compressed = LANNER_FORM_COMPRESSED,
     padded = LANNER_FORM_PADDED,

@@ -1,7 +1,8 @@
 // Private keys of a scheme chosen at run time. Include <lanner.hpp>.
 //
 // Whatever signs takes room for a padded signature and returns the length written. It writes the
-// padded form unless asked for another, so an array of `signature_size` bytes is the signature.
+// padded form unless asked for another, so an array of `signature_size` bytes is the signature. The
+// constant-time form takes more room, which `lanner_form_size` gives.
 
 #ifndef LANNER_SIGNER_HPP
 #define LANNER_SIGNER_HPP
@@ -55,6 +56,12 @@ public:
         return uses;
     }
 };
+
+/// Writes the seed in the content of a file, binary, hex or base64, and returns its length. The
+/// caller wipes it.
+inline std::size_t decode_seed_file(bytes file, mutable_bytes seed) {
+    return detail::write(seed, lanner_seed_decode, file.data(), file.size());
+}
 
 /// A private key, checked and prepared for signing many messages. Threads may share it.
 class signer : public detail::owner<lanner_signer, lanner_signer_free> {

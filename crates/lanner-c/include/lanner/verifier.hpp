@@ -155,6 +155,18 @@ struct batch_rules {
                            detail::raw(to), signature.data(), signature.size());
 }
 
+/// The detached signature in what another library made of one: see `lanner_signature_repair`.
+[[nodiscard]] inline std::vector<std::uint8_t> repair(scheme id, bytes signature) {
+    return detail::collect(LANNER_MAX_SIGNATURE_SIZE, lanner_signature_repair, detail::raw(id),
+                           signature.data(), signature.size());
+}
+
+/// The signature in the content of a file: binary, hex, base64 or armored. Verify it next.
+[[nodiscard]] inline std::vector<std::uint8_t> decode_signature_file(bytes file) {
+    // Decoding never lengthens a file.
+    return detail::collect(file.size(), lanner_signature_decode, file.data(), file.size());
+}
+
 } // namespace lanner
 
 #endif

@@ -122,6 +122,16 @@ static void forms(const fixture *it) {
     OK(lanner_signature_convert(it->scheme, LANNER_FORM_DEFAULT, other, len, other, sizeof other,
                                 &len));
     CHECK(len == it->signature_len && memcmp(other, it->signature, len) == 0);
+
+    const size_t needed = lanner_form_size(it->scheme, LANNER_FORM_CONSTANT_TIME);
+    CHECK(lanner_signer_sign(it->signer, LANNER_FORM_CONSTANT_TIME, NULL, MESSAGE, sizeof MESSAGE,
+                             other, needed - 1, &len) == LANNER_ERR_BUFFER_TOO_SMALL);
+    OK(lanner_signer_sign(it->signer, LANNER_FORM_CONSTANT_TIME, NULL, MESSAGE, sizeof MESSAGE,
+                          other, needed, &len));
+    CHECK(len == needed && len == 41 + (lanner_degree(it->scheme) * 12 / 8));
+    OK(lanner_signature_convert(it->scheme, LANNER_FORM_PADDED, other, len, other, sizeof other,
+                                &len));
+    expect(it, LANNER_FORM_PADDED, other, len, sizeof MESSAGE, LANNER_OK);
 }
 
 static void attached_in_place(const fixture *it) {

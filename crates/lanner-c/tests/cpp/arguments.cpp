@@ -28,8 +28,14 @@ auto file_scheme() {
 auto form() {
     return one_of(LANNER_FORM_PADDED, {-1, LANNER_FORM_CONSTANT_TIME, 4}, LANNER_ERR_FORM);
 }
+auto any_form() { return one_of(LANNER_FORM_PADDED, {-1, 4}, LANNER_ERR_FORM); }
 auto uses() { return one_of(1U, {0U, 2U, 257U}, LANNER_ERR_INVALID_ARGUMENT); }
-auto flags() { return one_of(0U, {16U, ~0U}, LANNER_ERR_INVALID_ARGUMENT); }
+auto flags() {
+    return one_of(0U,
+                  {1U << 16, ~0U, LANNER_FILE_DER | LANNER_FILE_RAW,
+                   LANNER_FILE_BARE | LANNER_FILE_CRYPTONEXT},
+                  LANNER_ERR_INVALID_ARGUMENT);
+}
 auto encoding() { return one_of(LANNER_ENCODING_BYTES, {-1, 4}, LANNER_ERR_INVALID_ARGUMENT); }
 auto threads() { return one_of(SIZE_MAX); }
 
@@ -68,7 +74,7 @@ protected:
         TRY(lanner_keygen, scheme(), out(pk_size), out(sk_size));
         TRY(lanner_keygen_from_seed, scheme(), in(seed, LANNER_ERR_INVALID_ARGUMENT), out(pk_size),
             out(sk_size));
-        TRY(lanner_sign, scheme(), form(), raw_private_key(), in(message), out(sig_size),
+        TRY(lanner_sign, scheme(), any_form(), raw_private_key(), in(message), out(sig_size),
             length(sig_size));
         TRY(lanner_verify, scheme(), form(), raw_public_key(),
             in(message, LANNER_ERR_INVALID_SIGNATURE), signature());
@@ -87,7 +93,7 @@ protected:
             made(lanner_signer_free));
         TRY(lanner_signer_from_bytes, scheme(), raw_private_key(), made(lanner_signer_free));
         TRY(lanner_signer_to_bytes, signer(), out(sk_size), length(sk_size));
-        TRY(lanner_signer_sign, signer(), form(), random_source(), in(message), out(sig_size),
+        TRY(lanner_signer_sign, signer(), any_form(), random_source(), in(message), out(sig_size),
             length(sig_size));
         TRY(lanner_verifier_from_bytes, scheme(), raw_public_key(), made(lanner_verifier_free));
         TRY(lanner_verifier_from_signer, signer(), made(lanner_verifier_free));
@@ -98,8 +104,8 @@ protected:
 
     void streams() {
         TRY(lanner_sign_stream_new, signer(), random_source(), made(lanner_sign_stream_free));
-        TRY(lanner_sign_stream_finish, pointer(key.stream().native_handle()), form(), out(sig_size),
-            length(sig_size));
+        TRY(lanner_sign_stream_finish, pointer(key.stream().native_handle()), any_form(),
+            out(sig_size), length(sig_size));
         try_each_fault("lanner_sign_stream_update", lanner_sign_stream_update, LANNER_ERR_EXHAUSTED,
                        pointer(key.stream().native_handle()), in(message));
 
@@ -120,14 +126,14 @@ protected:
         TRY(lanner_presignature_new_no_snapshots, signer(), random_source(),
             made(lanner_presignature_free));
         TRY(lanner_presignature_uses_left, pointer(key.presign().native_handle()), length(0));
-        TRY(lanner_presignature_sign, pointer(key.presign().native_handle()), form(), in(message),
-            out(sig_size), length(sig_size));
+        TRY(lanner_presignature_sign, pointer(key.presign().native_handle()), any_form(),
+            in(message), out(sig_size), length(sig_size));
         TRY(lanner_presignature_stream, pointer(key.presign().native_handle()),
             made(lanner_sign_stream_free));
         TRY(lanner_pool_new, signer(), one_of<std::size_t>(1), made(lanner_pool_free));
         TRY(lanner_pool_new_no_snapshots, signer(), one_of<std::size_t>(1), made(lanner_pool_free));
-        TRY(lanner_pool_sign, pointer(lanner::pool(key, 1).native_handle()), form(), in(message),
-            out(sig_size), length(sig_size));
+        TRY(lanner_pool_sign, pointer(lanner::pool(key, 1).native_handle()), any_form(),
+            in(message), out(sig_size), length(sig_size));
     }
 
     void batches() {
@@ -137,7 +143,7 @@ protected:
         TRY(lanner_keygen_batch, scheme(),
             one_of<std::size_t>(2, {SIZE_MAX}, LANNER_ERR_INVALID_ARGUMENT), threads(),
             out(2 * pk_size), out(2 * sk_size));
-        TRY(lanner_sign_batch, signer(), form(), random_source(), in(messages), threads(),
+        TRY(lanner_sign_batch, signer(), any_form(), random_source(), in(messages), threads(),
             out(2 * sig_size), out<std::size_t>(2));
         TRY(lanner_verify_batch, in(items), threads(), out<lanner_status>(2));
         TRY(lanner_verify_batch_as, form(), encoding(), encoding(), in(items), threads(),
@@ -145,13 +151,14 @@ protected:
     }
 
     void encodings() {
-        TRY(lanner_signature_convert, scheme(),
-            one_of(LANNER_FORM_PADDED, {-1, 4}, LANNER_ERR_FORM), signature(), out(sig_size),
+        TRY(lanner_signature_convert, scheme(), any_form(), signature(), out(sig_size),
             length(sig_size));
         TRY(lanner_signature_coefficients, scheme(), signature(), out<std::int16_t>(512));
         TRY(lanner_verifier_coefficients, verifier(), out<std::int16_t>(512));
         TRY(lanner_signer_coefficients, signer(), out<std::int16_t>(2048));
         TRY(lanner_signature_decode, in(sig), out(sig_size), length(sig_size));
+        TRY(lanner_signature_repair, scheme(), signature(), out(sig_size), length(sig_size));
+        TRY(lanner_seed_decode, in(seed), out(seed.size()), length(seed.size()));
 
         lanner_scheme found = 0;
         const std::string_view name = "falcon-512";

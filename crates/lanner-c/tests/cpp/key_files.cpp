@@ -2,6 +2,8 @@
 
 #include "support.hpp"
 
+#include <set>
+
 namespace {
 
 using falcon = lanner::falcon<512>;
@@ -20,6 +22,82 @@ TEST(key_files, every_scheme_comes_back_from_pem_and_der) {
             EXPECT_EQ(read.public_key().to_bytes(), public_key.to_bytes());
         }
     }
+}
+
+TEST(key_files, every_layout_and_encoding_is_written) {
+    const auto key = falcon::signer::from_seed(seed);
+    std::set<buffer> files;
+    const std::array<std::uint32_t, 7> choices{0,
+                                               LANNER_FILE_OQS_PRIVATE_ONLY,
+                                               LANNER_FILE_BOUNCY_CASTLE,
+                                               LANNER_FILE_BARE,
+                                               LANNER_FILE_BARE_WITH_PUBLIC,
+                                               LANNER_FILE_CRYPTONEXT,
+                                               LANNER_FILE_RAW};
+    for (const std::uint32_t choice : choices) {
+        const buffer file = key.encode("", choice | LANNER_FILE_UNENCRYPTED);
+        EXPECT_EQ(falcon::signer::decode(file).public_key().to_bytes(),
+                  key.public_key().to_bytes());
+        files.insert(file);
+    }
+    EXPECT_EQ(files.size(), choices.size());
+    EXPECT_EQ(key.public_key().encode(LANNER_FILE_RAW), key.public_key().to_bytes());
+    EXPECT_STATUS(LANNER_ERR_INVALID_ARGUMENT, key.encode("password", LANNER_FILE_RAW));
+}
+
+buffer in_hex(lanner::bytes raw) {
+    constexpr std::string_view digits = "0123456789ABCDEF";
+    buffer text{'0', 'x'};
+    for (const std::uint8_t byte : raw) {
+        text.push_back(static_cast<std::uint8_t>(digits[byte / 16U]));
+        text.push_back(static_cast<std::uint8_t>(digits[byte % 16U]));
+    }
+    text.push_back('\n');
+    return text;
+}
+
+TEST(key_files, seeds_keys_and_signatures_may_be_text) {
+    std::array<std::uint8_t, LANNER_SEED_SIZE> read{};
+    EXPECT_EQ(lanner::decode_seed_file(in_hex(seed), read), seed.size());
+    EXPECT_EQ(read, seed);
+    EXPECT_STATUS(LANNER_ERR_KEY_FILE, lanner::decode_seed_file(buffer(32, 'a'), read));
+
+    const auto key = falcon::signer::from_seed(seed);
+    falcon::signature sig{};
+    key.sign(message, sig);
+    const auto public_key = falcon::verifier::decode(in_hex(key.public_key().to_bytes()));
+    EXPECT_TRUE(public_key.verify(message, lanner::decode_signature_file(in_hex(sig))));
+}
+
+TEST(key_files, a_vendors_slip_verifies_only_once_repaired) {
+    const auto key = falcon::signer::from_seed(seed);
+    buffer overlong(688);
+    key.sign(message, overlong);
+    EXPECT_FALSE(key.public_key().verify(message, overlong));
+    EXPECT_TRUE(key.public_key().verify(message, lanner::repair(falcon::id, overlong)));
+}
+
+TEST(key_files, a_padded_key_keeps_its_identifier_and_signs_padded) {
+    const std::uint32_t flags = LANNER_FILE_DER | LANNER_FILE_UNENCRYPTED;
+    buffer file = falcon::signer::from_seed(seed).encode("", flags);
+    constexpr std::size_t last_arc = 15;
+    ASSERT_EQ(file[last_arc], 11);
+    file[last_arc] = 16;
+    const auto key = falcon::signer::decode(file);
+    EXPECT_EQ(key.encode("", flags), file);
+
+    constexpr auto as = lanner::form::any;
+    falcon::signature sig{};
+    EXPECT_EQ(key.sign(message, sig, as), sig.size());
+    EXPECT_EQ(key.stream().finish(sig, as), sig.size());
+    EXPECT_EQ(key.presign().sign(message, sig, as), sig.size());
+    EXPECT_EQ(lanner::pool(key, 1).sign(message, sig, as), sig.size());
+    const lanner_bytes one{message.data(), message.size()};
+    std::size_t len = 0;
+    EXPECT_EQ(lanner_sign_batch(key.native_handle(), LANNER_FORM_DEFAULT, nullptr, &one, 1, 1,
+                                sig.data(), sig.size(), &len, 1),
+              LANNER_OK);
+    EXPECT_EQ(len, sig.size());
 }
 
 TEST(key_files, the_largest_fits_its_constant) {

@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use lanner::keyfile::{self, Encoding, Format, Identity, Kind};
-use lanner::{Form, forms};
+use lanner::keyfile::{self, Encoding, Format, Identity, Kind, Layout};
+use lanner::repair::Origin;
+use lanner::{Form, SigningKey, VerifyingKey, forms};
 use serde_json::json;
+use zeroize::Zeroizing;
 
 use crate::console::Console;
 use crate::failure::{At, Result, fail};
-use crate::options::{self, EncodingName, LayoutName, RawScheme};
+use crate::options::{self, RawScheme};
 use crate::output::Output;
 use crate::password::{NewPassword, PasswordFile, protection};
 use crate::pool::Pool;
@@ -16,7 +18,7 @@ use crate::{input, keys, paths, pool_file};
 
 #[derive(clap::Args)]
 pub struct Convert {
-    /// A key, a certificate, a signature or a token pool
+    /// A key, a certificate, a signature, a NIST signed message or a token pool
     file: PathBuf,
     /// Where the result goes [default: standard output, except for a private key]
     #[arg(short, long, value_name = "FILE")]
@@ -28,11 +30,14 @@ pub struct Convert {
     #[arg(long)]
     force: bool,
     /// The wrapping [default: pem for a key, raw for a signature]
-    #[arg(long)]
-    encoding: Option<EncodingName>,
+    #[arg(long, value_parser = options::encoding(), ignore_case = true)]
+    encoding: Option<Encoding>,
     /// A private key's layout [default: oqs]
+    #[arg(long, value_parser = options::layout(), ignore_case = true)]
+    layout: Option<Layout>,
+    /// Give a key its scheme's current object identifier [default: it keeps its own]
     #[arg(long)]
-    layout: Option<LayoutName>,
+    current_identifier: bool,
     /// Encrypt a private key or a pool under a new password, from LANNER_NEW_PASSWORD or a prompt
     #[arg(long, conflicts_with = "no_password")]
     change_password: bool,
@@ -41,6 +46,9 @@ pub struct Convert {
     /// A signature's form [default: unchanged]
     #[arg(long, value_parser = options::form(&Form::ALL))]
     form: Option<Form>,
+    /// Where the message of a signed message goes
+    #[arg(long, value_name = "FILE")]
+    message_output: Option<PathBuf>,
     /// Write a signature as text; the same as --encoding pem
     #[arg(short, long, conflicts_with = "encoding")]
     armor: bool,
@@ -62,16 +70,13 @@ impl Convert {
         let identity = keyfile::identify(&file).at(path)?;
         self.check_options(identity).at(path)?;
         let output = self.output(identity.kind)?;
-        let encoding = self.encoding(identity);
-        let converted = match identity.kind {
-            Kind::PrivateKey => return self.private_key(&file, encoding, output, console),
-            Kind::PublicKey | Kind::Certificate => {
-                let key = keyfile::decode_verifying_key(&file, self.raw.scheme).at(path)?;
-                keyfile::encode_verifying_key(&key, encoding)?
+        match identity.kind {
+            Kind::PrivateKey => self.private_key(&file, identity, output, console),
+            Kind::PublicKey | Kind::Certificate | Kind::Request => {
+                self.public_key(&file, identity, output)
             }
-            Kind::Signature => self.signature(&file, encoding).at(path)?,
-        };
-        output.write(&converted)
+            Kind::Signature => self.signature(&file, identity, output, console),
+        }
     }
 
     fn wants_new_password(&self) -> bool {
@@ -86,10 +91,20 @@ impl Convert {
         if kind != Kind::Signature && self.form.is_some() {
             fail!("this is a {kind}; only a signature has a form");
         }
-        if (self.in_place || self.is_onto_itself()) && (bundled || kind == Kind::Certificate) {
+        if kind != Kind::Signature && self.message_output.is_some() {
+            fail!("this is a {kind}; only a signed message has a message");
+        }
+        if kind == Kind::Signature && self.current_identifier {
+            fail!("this is a {kind}; only a key has an identifier");
+        }
+        if self.replaces_input() && (bundled || kind.is_certificate()) {
             fail!("the file holds more than the result would; write to another with -o");
         }
         Ok(())
+    }
+
+    fn replaces_input(&self) -> bool {
+        self.in_place || self.is_onto_itself()
     }
 
     fn is_onto_itself(&self) -> bool {
@@ -114,7 +129,7 @@ impl Convert {
 
     fn encoding(&self, identity: Identity) -> Encoding {
         match self.encoding {
-            Some(encoding) => encoding.into(),
+            Some(encoding) => encoding,
             None if self.armor => Encoding::Pem,
             None if self.in_place => identity.encoding,
             None if identity.kind == Kind::Signature => Encoding::Raw,
@@ -122,27 +137,47 @@ impl Convert {
         }
     }
 
+    /// A file in hex or base64 that changes in place stays so.
+    fn spelled(&self, identity: Identity, converted: Zeroizing<Vec<u8>>) -> Zeroizing<Vec<u8>> {
+        match identity.digits {
+            Some(digits) if self.in_place && self.encoding.is_none() && !self.armor => {
+                digits.encode(&converted)
+            }
+            _ => converted,
+        }
+    }
+
+    fn public_key(&self, file: &[u8], identity: Identity, output: Output) -> Result<()> {
+        let mut key = keyfile::decode_verifying_key(file, self.raw.scheme).at(&self.file)?;
+        if self.current_identifier {
+            key = VerifyingKey::from_bytes(key.scheme(), key.as_bytes())?;
+        }
+        let converted = keyfile::encode_verifying_key(&key, self.encoding(identity))?;
+        output.write(&self.spelled(identity, converted.into()))
+    }
+
     /// The key keeps its password, or its lack of one, unless asked otherwise.
     fn private_key(
         &self,
         file: &[u8],
-        encoding: Encoding,
+        identity: Identity,
         output: Output,
         console: &Console,
     ) -> Result<()> {
-        let old = keys::unlock(&self.file, file, self.raw.scheme, &self.password)?;
+        let mut old = keys::unlock(&self.file, file, self.raw.scheme, &self.password)?;
         self.password.refuse_unused(&self.file)?;
-        let layout = (self.layout.map(Into::into))
-            .or(old.layout.filter(|_| self.in_place))
-            .unwrap_or_default();
+        if self.current_identifier {
+            old.key = SigningKey::from_bytes(old.key.scheme(), old.key.as_bytes())?;
+        }
+        let layout = self.layout.or(old.layout.filter(|_| self.in_place)).unwrap_or_default();
         let password = self.new.choose(self.change_password, old.password)?;
-        let format = Format { layout, encoding };
+        let format = Format { layout, encoding: self.encoding(identity) };
         let converted = match &password {
             Some(password) => keyfile::encrypt_signing_key(&old.key, format, password)?,
             None => keyfile::encode_signing_key(&old.key, format)?,
         };
         let (path, is_stdout) = (output.path(), output.is_stdout());
-        output.write(&converted)?;
+        output.write(&self.spelled(identity, converted))?;
         if is_stdout {
             console.aside(&format!("the private key is {}", protection(password.is_some())));
             return Ok(());
@@ -153,8 +188,12 @@ impl Convert {
     /// A pool changes where it is, under its lock, since a copy would repeat its tokens.
     fn pool(&self, console: &Console) -> Result<()> {
         let path = &self.file;
-        let reshapes =
-            self.encoding.is_some() || self.layout.is_some() || self.form.is_some() || self.armor;
+        let reshapes = self.encoding.is_some()
+            || self.layout.is_some()
+            || self.form.is_some()
+            || self.armor
+            || self.current_identifier
+            || self.message_output.is_some();
         if reshapes || !self.in_place || !(self.wants_new_password() || self.new.no_password) {
             fail!(
                 "{}: only the password of a token pool can change; give --in-place, \
@@ -169,22 +208,66 @@ impl Convert {
         report_secret(console, path, "token pool", password.is_some())
     }
 
-    fn signature(&self, file: &[u8], encoding: Encoding) -> Result<Vec<u8>> {
-        let signature = keyfile::decode_signature(file)?;
-        let first_fit = || Some(keyfile::signature_schemes(&signature).next()?.0);
-        let Some(scheme) = self.raw.scheme.or_else(first_fit) else {
-            fail!("the signature is malformed");
+    fn signature(
+        &self,
+        file: &[u8],
+        identity: Identity,
+        output: Output,
+        console: &Console,
+    ) -> Result<()> {
+        let path = &self.file;
+        let bytes = keyfile::decode_signature(file).at(path)?;
+        let (scheme, found) = keys::find_signature(&bytes, self.raw.scheme).at(path)?;
+        let signature =
+            forms::convert(scheme, &found.signature, self.form.unwrap_or(found.form)).at(path)?;
+        let converted = match self.encoding(identity) {
+            Encoding::Pem => keyfile::armor_signature(&signature)?.into_bytes(),
+            Encoding::Raw => signature,
+            other => {
+                fail!("{}: a signature has no {other} encoding; choose raw or pem", path.display())
+            }
         };
-        let form = match self.form {
-            Some(form) => form,
-            None => forms::detect(scheme, &signature)?,
-        };
-        let signature = forms::convert(scheme, &signature, form)?;
-        match encoding {
-            Encoding::Pem => Ok(keyfile::armor_signature(&signature)?.into_bytes()),
-            Encoding::Raw => Ok(signature),
-            Encoding::Der => fail!("a signature has no DER encoding; choose raw or pem"),
+        match &self.message_output {
+            Some(to) => {
+                // Zeros after a padded signature may be a message as well as padding.
+                let message = match found.origin {
+                    origin if origin.is_signed_message() => found.message,
+                    _ => forms::from_nist(scheme, &bytes).map_or(&[][..], |(_, message)| message),
+                };
+                if message.is_empty() {
+                    fail!("{}: the file holds no message", path.display());
+                }
+                self.message_output(to, &output)?.write(message)?;
+            }
+            None if self.replaces_input() && !found.message.is_empty() => fail!(
+                "{}: the message in it would be lost; save that with --message-output FILE, \
+                 or write to another file with -o",
+                path.display()
+            ),
+            None => {}
         }
+        output.write(&self.spelled(identity, converted.into()))?;
+        if found.origin != Origin::Detached {
+            console.aside(&format!(
+                "the input is a {}; the result is a detached signature",
+                found.origin
+            ));
+        }
+        Ok(())
+    }
+
+    fn message_output<'a>(&self, path: &'a Path, signature: &Output) -> Result<Output<'a>> {
+        // Like a public key, a message is no secret and replaces nothing unasked.
+        let output = Output::new(path, Kind::PublicKey, self.force)?;
+        let is_taken = |other: &Path| path == other || paths::same_file(path, other);
+        let is_contested = match output.is_stdout() {
+            true => signature.is_stdout(),
+            false => is_taken(signature.path()) || is_taken(&self.file),
+        };
+        if is_contested {
+            fail!("{}: the message needs a file of its own", path.display());
+        }
+        Ok(output)
     }
 }
 

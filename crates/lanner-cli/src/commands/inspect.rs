@@ -2,19 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use lanner::keyfile::{self, Identity, Kind};
+use lanner::keyfile::{self, Identity, Kind, Statement};
+use lanner::repair::Origin;
 use serde_json::{Value, json};
+use x509_cert::{der::Decode, name::Name, time::Validity};
 
 use crate::console::Console;
-use crate::failure::{At, Result, Status, fail};
-use crate::options::{EncodingName, LayoutName, RawScheme, name_of};
+use crate::failure::{At, Result, Status};
+use crate::options::RawScheme;
 use crate::password::PasswordFile;
 use crate::pool::Pool;
 use crate::{input, keys, pool_file};
 
 #[derive(clap::Args)]
 pub struct Inspect {
-    /// Keys, certificates, signatures or token pools
+    /// Keys, certificates, requests, signatures, signed messages or token pools
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -52,13 +54,19 @@ impl Inspect {
         let identity = keyfile::identify(&file).at(path)?;
         let mut facts = match identity.kind {
             Kind::PrivateKey => self.describe_private(path, &file, identity)?,
-            Kind::PublicKey | Kind::Certificate => {
+            Kind::PublicKey | Kind::Certificate | Kind::Request => {
                 keys::describe(&keyfile::decode_verifying_key(&file, self.raw.scheme).at(path)?)
             }
             Kind::Signature => self.describe_signature(&file).at(path)?,
         };
         facts["kind"] = identity.kind.to_string().into();
-        facts["encoding"] = name_of::<EncodingName, _>(identity.encoding).into();
+        facts["encoding"] = identity.encoding.name().into();
+        if let Some(digits) = identity.digits {
+            facts["text"] = digits.to_string().into();
+        }
+        if identity.kind.is_certificate() {
+            add_statement(&mut facts, &keyfile::decode_statement(&file).at(path)?);
+        }
         Ok(facts)
     }
 
@@ -72,26 +80,49 @@ impl Inspect {
         let mut facts = keys::describe(unlocked.key.verifying_key());
         facts["encrypted"] = identity.encrypted.into();
         if let Some(layout) = unlocked.layout {
-            facts["layout"] = name_of::<LayoutName, _>(layout).into();
+            facts["layout"] = layout.name().into();
         }
         Ok(facts)
     }
 
     /// A signature does not name its scheme, so every scheme that it fits is listed.
     fn describe_signature(&self, file: &[u8]) -> Result<Value> {
-        let signature = keyfile::decode_signature(file)?;
-        let fitting: Vec<_> = keyfile::signature_schemes(&signature)
-            .filter(|&(scheme, _)| self.raw.scheme.is_none_or(|named| named == scheme))
-            .collect();
-        let Some(&(_, form)) = fitting.first() else {
-            fail!("the signature is malformed, or of another scheme than the one named");
+        let bytes = keyfile::decode_signature(file)?;
+        let (scheme, found) = keys::find_signature(&bytes, self.raw.scheme)?;
+        let schemes = match (self.raw.scheme, found.origin) {
+            (None, Origin::Detached) => {
+                keyfile::signature_schemes(&bytes).map(|(it, _)| it.name()).collect()
+            }
+            _ => vec![scheme.name()],
         };
-        Ok(json!({
-            "schemes": fitting.iter().map(|(scheme, _)| scheme.name()).collect::<Vec<_>>(),
-            "form": form.name(),
-            "bytes": signature.len(),
-        }))
+        let mut facts =
+            json!({"schemes": schemes, "form": found.form.name(), "bytes": found.signature.len()});
+        if found.origin != Origin::Detached {
+            facts["shape"] = found.origin.to_string().into();
+            facts["note"] = "`lanner convert` gives the signature that `verify` takes".into();
+        }
+        if found.origin.is_signed_message() {
+            facts["message_bytes"] = found.message.len().into();
+        }
+        Ok(facts)
     }
+}
+
+/// Adds a certificate's names and dates. One that cannot be read does not hide the key.
+fn add_statement(facts: &mut Value, statement: &Statement) {
+    const UNREADABLE: &str = "unreadable";
+    let name = |der: &[u8]| Name::from_der(der).map_or(UNREADABLE.into(), |name| name.to_string());
+    facts["subject"] = name(&statement.subject).into();
+    if let Some(issuer) = &statement.issuer {
+        facts["issuer"] = name(issuer).into();
+    }
+    if let Some(validity) = &statement.validity {
+        let dates = <Validity>::from_der(validity).map(|it| [it.not_before, it.not_after]);
+        for (index, label) in ["valid_from", "valid_until"].into_iter().enumerate() {
+            facts[label] = dates.map_or(UNREADABLE.into(), |dates| dates[index].to_string()).into();
+        }
+    }
+    facts["note"] = "Lanner checks neither its names, its dates nor its signature".into();
 }
 
 fn print(console: &Console, name: String, mut facts: Value) -> Result<()> {

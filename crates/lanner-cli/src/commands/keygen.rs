@@ -2,12 +2,12 @@
 
 use std::path::{self, PathBuf};
 
-use lanner::keyfile::{self, Encoding, Fingerprint, Format, Kind};
+use lanner::keyfile::{self, Encoding, Fingerprint, Format, Kind, Layout};
 use lanner::{Family, Scheme, SigningKey};
 
 use crate::console::Console;
 use crate::failure::{At, Result, fail};
-use crate::options::{self, LayoutName};
+use crate::options;
 use crate::output::{self, Output};
 use crate::password::{PasswordFile, protection};
 use crate::{input, keys, paths};
@@ -23,12 +23,12 @@ pub struct Keygen {
     /// How many times each token of an online scheme signs, 1 to 8
     #[arg(long, value_name = "Q")]
     uses: Option<u8>,
-    /// Derive the key from the 32 secret bytes in FILE
+    /// Derive the key from the 32 secret bytes in FILE: binary, hex or base64
     #[arg(long, value_name = "FILE")]
     seed_file: Option<PathBuf>,
     /// The private key's layout
-    #[arg(long, default_value = "oqs")]
-    layout: LayoutName,
+    #[arg(long, value_parser = options::layout(), ignore_case = true, default_value_t)]
+    layout: Layout,
     #[command(flatten)]
     password: PasswordFile,
     /// Leave the private key unencrypted
@@ -76,13 +76,16 @@ impl Keygen {
     fn generate(&self) -> Result<SigningKey> {
         let spec = self.scheme.with_uses(self.uses.unwrap_or(1))?;
         match &self.seed_file {
-            Some(path) => SigningKey::from_seed(spec, &input::read_small(path)?).at(path),
+            Some(path) => {
+                let seed = keyfile::decode_seed(&input::read_small(path)?).at(path)?;
+                SigningKey::from_seed(spec, &seed).at(path)
+            }
             None => Ok(SigningKey::generate(spec)?),
         }
     }
 
     fn encode(&self, key: &SigningKey) -> Result<zeroize::Zeroizing<Vec<u8>>> {
-        let format = Format { layout: self.layout.into(), encoding: Encoding::Pem };
+        let format = Format { layout: self.layout, encoding: Encoding::Pem };
         Ok(match self.no_password {
             true => keyfile::encode_signing_key(key, format)?,
             false => keyfile::encrypt_signing_key(key, format, &self.password.source().fresh()?)?,

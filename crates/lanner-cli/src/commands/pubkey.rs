@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use lanner::keyfile::{self, Kind};
+use lanner::keyfile::{self, Encoding, Kind};
 
 use crate::failure::{At, Result};
-use crate::options::{EncodingName, RawScheme};
+use crate::options::{self, RawScheme};
 use crate::output::Output;
 use crate::password::PasswordFile;
 use crate::{input, keys};
 
 #[derive(clap::Args)]
 pub struct Pubkey {
-    /// A private key, a public key or a certificate
+    /// A private key, a public key, a certificate or a request
     #[arg(short, long, value_name = "NAME.key", required_unless_present = "file")]
     key: Option<PathBuf>,
     /// The same as --key
@@ -22,8 +22,8 @@ pub struct Pubkey {
     #[arg(short, long, value_name = "NAME.pub", default_value = "-")]
     output: PathBuf,
     /// The public key's wrapping
-    #[arg(long, default_value = "pem")]
-    encoding: EncodingName,
+    #[arg(long, value_parser = options::encoding(), ignore_case = true, default_value_t)]
+    encoding: Encoding,
     /// Replace the output if it exists
     #[arg(long)]
     force: bool,
@@ -39,7 +39,7 @@ impl Pubkey {
         input::stdin_at_most_once(self.password.password_file.iter().chain([path]))?;
         let output = Output::new(&self.output, Kind::PublicKey, self.force)?;
         let file = input::read_small(path)?;
-        let (scheme, encoding) = (self.raw.scheme, self.encoding.into());
+        let (scheme, encoding) = (self.raw.scheme, self.encoding);
         let public = if keyfile::identify(&file).at(path)?.kind == Kind::PrivateKey {
             let private = keys::unlock(path, &file, scheme, &self.password)?.key;
             keyfile::encode_verifying_key(private.verifying_key(), encoding)

@@ -4,6 +4,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use lanner::keyfile::{self, Kind};
+use lanner::repair::{Origin, repair};
 use lanner::ssh::{self, AllowedSigners, Identity};
 use lanner::{Form, SignatureFault, Verifier, VerifyingKey, forms};
 use serde_json::json;
@@ -31,7 +32,7 @@ pub struct Verify {
     /// Verify SSH signatures, which must be for this purpose
     #[arg(short, long, conflicts_with = "form")]
     namespace: Option<String>,
-    /// One file's signature, binary or armored [default: FILE.sig]
+    /// One file's signature: binary, hex, base64 or armored [default: FILE.sig]
     #[arg(short, long, value_name = "SIG")]
     signature: Option<PathBuf>,
     /// Accept this form alone [default: compressed or padded]
@@ -187,7 +188,7 @@ impl Verify {
     }
 
     fn start_plain<R>(&self, key: &VerifyingKey, signed: &Signed<R>) -> Result<Verifier> {
-        let signature = keyfile::decode_signature(signed.signature).map_err(|error| {
+        let signature = keyfile::decode_signature_for(signed.signature, key).map_err(|error| {
             let failure = match ssh::Signature::decode(signed.signature) {
                 Ok(ssh) => Failure::new(format_args!(
                     "this is an SSH signature; name the purpose that you expect of it with -n. \
@@ -218,7 +219,11 @@ impl Verify {
         let fitting: Vec<_> = keyfile::signature_schemes(&signature).collect();
         match (fitting.first(), &self.trust.public_key[..]) {
             _ if failure.status != Status::Invalid => failure,
-            (None, _) => suspect_swap(failure, file),
+            (None, _) => match repair(scheme, &signature).map(|found| found.origin) {
+                Ok(origin @ Origin::Padding(_)) => failure
+                    .advise(format_args!("this is a {origin}; `lanner convert` repairs that")),
+                _ => suspect_swap(failure, file),
+            },
             (Some(_), [] | [_, _, ..]) => failure.advise("nor does it match any other trusted key"),
             _ if fitting.iter().any(|&(fit, _)| fit == scheme) => failure,
             (Some((other, _)), [path]) => failure.advise(format_args!(

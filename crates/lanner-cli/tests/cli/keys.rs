@@ -92,7 +92,9 @@ fn too_little_memory_for_the_password_is_an_error_and_no_abort() {
 fn every_conversion_keeps_the_key() {
     let s = Sandbox::with_key("--scheme falcon-1024");
     let fingerprint = &s.inspect("a.pub")["fingerprint"];
-    for layout in ["oqs", "oqs-private-only", "bouncy-castle", "bare"] {
+    for layout in
+        ["oqs", "oqs-private-only", "bouncy-castle", "bare", "bare-with-public", "cryptonext"]
+    {
         s.ok(&format!("convert a.key --layout {layout} --encoding der -o out --force"));
         let facts = s.inspect("out");
         assert_eq!((&facts["layout"], &facts["fingerprint"]), (&layout.into(), fingerprint));

@@ -5,6 +5,7 @@
 mod batch;
 mod explain;
 mod folders;
+mod formats;
 mod keys;
 mod messages;
 mod outputs;

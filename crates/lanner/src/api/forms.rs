@@ -63,6 +63,18 @@ pub fn detect(scheme: Scheme, signature: &[u8]) -> Result<Form> {
     decode(scheme, signature, &mut Aligned([0; _]))
 }
 
+/// Bytes in the longest signature that Lanner makes in this form.
+///
+/// # Errors
+/// [`Error::UnsupportedForm`].
+pub fn max_len(scheme: Scheme, form: Form) -> Result<usize> {
+    scheme.check_form(form)?;
+    Ok(match form {
+        Form::Compressed | Form::Padded => scheme.signature_len(),
+        Form::ConstantTime => scheme.message_rules().constant_time_len(),
+    })
+}
+
 /// A signature in any form, in the given one.
 ///
 /// # Errors
@@ -101,12 +113,38 @@ pub fn to_nist(scheme: Scheme, signature: &[u8], message: &[u8]) -> Result<Vec<u
     Ok([&length.to_be_bytes(), salt, message, &[header(NIST, scheme.degree())], body].concat())
 }
 
-/// Splits a NIST signed message into a compressed signature and the message. Verify them next.
+/// Splits a NIST signed message of Falcon, plain or padded, into a signature and the message. Verify
+/// them next.
 ///
 /// # Errors
 /// [`Error::InvalidSignature`] or [`Error::UnsupportedForm`].
 pub fn from_nist(scheme: Scheme, signed: &[u8]) -> Result<(Vec<u8>, &[u8])> {
     scheme.check_form(Form::Compressed)?;
+    // The plain layout starts with a length, whose high byte is far below a header.
+    let is_padded = signed.first() == Some(&header(SIGNATURE, scheme.degree()));
+    from_signed_message(scheme, if is_padded { Form::Padded } else { Form::Compressed }, signed)
+}
+
+/// Splits a signed message of one layout alone: the NIST submission's for the compressed form, and
+/// PQClean's, the signature and then the message, for the padded form of any scheme.
+///
+/// # Errors
+/// [`Error::InvalidSignature`] or [`Error::UnsupportedForm`].
+pub fn from_signed_message(scheme: Scheme, form: Form, signed: &[u8]) -> Result<(Vec<u8>, &[u8])> {
+    scheme.check_form(form)?;
+    match form {
+        Form::Compressed => from_submission(scheme, signed),
+        Form::Padded => {
+            let (signature, message) = (signed.split_at_checked(scheme.signature_len()))
+                .ok_or(SignatureFault::Length(signed.len()))?;
+            detect(scheme, signature)?;
+            Ok((signature.to_vec(), message))
+        }
+        Form::ConstantTime => Err(Error::UnsupportedForm(scheme)),
+    }
+}
+
+fn from_submission(scheme: Scheme, signed: &[u8]) -> Result<(Vec<u8>, &[u8])> {
     let parts = || {
         let (&length, rest) = signed.split_first_chunk()?;
         let (salt, rest) = rest.split_at_checked(BODY_START - 1)?;

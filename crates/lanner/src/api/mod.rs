@@ -1,9 +1,12 @@
 //! The public types. Each operation picks the back end once and calls into the schemes.
 
+pub(crate) mod alias;
 #[cfg(feature = "alloc")]
 pub mod forms;
 #[cfg(feature = "alloc")]
 pub mod online;
+#[cfg(feature = "alloc")]
+pub mod repair;
 #[cfg(feature = "alloc")]
 pub(crate) mod signer;
 #[cfg(feature = "alloc")]

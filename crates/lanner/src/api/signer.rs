@@ -26,6 +26,7 @@ enum Job {
 pub struct Signer {
     engine: Engine,
     scheme: Scheme,
+    default_form: Form,
     salt: Salt,
     hash: Shake256,
     job: Job,
@@ -34,26 +35,38 @@ pub struct Signer {
 }
 
 impl Signer {
-    fn new(engine: Engine, scheme: Scheme, salt: Salt, job: Job, origin: Option<Process>) -> Self {
+    fn new(
+        engine: Engine,
+        scheme: Scheme,
+        default_form: Form,
+        salt: Salt,
+        job: Job,
+        origin: Option<Process>,
+    ) -> Self {
         // The hash of r || m starts with the salt r.
         let hash = dispatch!(engine, |simd| Shake256::of(simd, &[&salt]));
-        Self { engine, scheme, salt, hash, job, origin }
+        Self { engine, scheme, default_form, salt, hash, job, origin }
     }
 
-    pub(crate) fn hedged(key: SharedKey, randomness: Randomness) -> Result<Self> {
+    pub(crate) fn hedged(
+        key: SharedKey,
+        default_form: Form,
+        randomness: Randomness,
+    ) -> Result<Self> {
         let engine = Engine::active()?;
         let salt = dispatch!(engine, |simd| key.salt(simd, &randomness));
-        Ok(Self::new(engine, key.scheme(), salt, Job::Hedged(key, randomness), None))
+        Ok(Self::new(engine, key.scheme(), default_form, salt, Job::Hedged(key, randomness), None))
     }
 
     /// Call this once the stack is scrubbed: a signer's padding is copied from it and never wiped.
     pub(crate) fn ahead(
         engine: Engine,
         scheme: Scheme,
+        default_form: Form,
         salt: Salt,
         ahead: Box<Wiped<Ahead>>,
     ) -> Self {
-        Self::new(engine, scheme, salt, Job::Ahead(ahead), Some(Process::current()))
+        Self::new(engine, scheme, default_form, salt, Job::Ahead(ahead), Some(Process::current()))
     }
 
     /// Takes the next piece of the message.
@@ -68,13 +81,13 @@ impl Signer {
         self
     }
 
-    /// The signature, in the scheme's [default form](Scheme::default_form).
+    /// The signature, in the key's [default form](crate::SigningKey::default_form).
     ///
     /// # Errors
     /// [`Error::Forked`], if this came from a presignature or token of the parent process.
     #[inline]
     pub fn finish(self) -> Result<Vec<u8>> {
-        let form = self.scheme.default_form();
+        let form = self.default_form;
         self.finish_as(form)
     }
 

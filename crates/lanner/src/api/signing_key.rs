@@ -7,10 +7,9 @@ use core::fmt;
 use getrandom::SysRng;
 use rand_core::TryCryptoRng;
 
-#[cfg(feature = "std")]
-use crate::Form;
+use super::alias::Alias;
 use crate::{
-    Error, KeySpec, Result, Scheme, Signer, VerifyingKey,
+    Error, Form, KeySpec, Result, Scheme, Signer, VerifyingKey,
     arch::{Engine, Simd, dispatch},
     encoding::keys::encode_public,
     ntru::Workspace,
@@ -128,6 +127,21 @@ impl SigningKey {
         self.public.uses()
     }
 
+    /// The form in which this key signs unless another is asked for: its
+    /// [scheme's](Scheme::default_form), or padded if its file's object identifier says so.
+    pub fn default_form(&self) -> Form {
+        match self.public.alias {
+            Some(Alias::Padded) => Form::Padded,
+            _ => self.scheme().default_form(),
+        }
+    }
+
+    #[cfg(feature = "pem")]
+    pub(crate) fn with_alias(mut self, alias: Option<Alias>) -> Self {
+        Arc::make_mut(&mut self.public).alias = alias;
+        self
+    }
+
     /// The raw private key. Wipe any copy of it.
     pub fn as_bytes(&self) -> &[u8] {
         &self.private.encoded
@@ -138,7 +152,7 @@ impl SigningKey {
         &self.public
     }
 
-    /// Signs a message, in the scheme's [default form](Scheme::default_form).
+    /// Signs a message, in the key's [default form](Self::default_form).
     ///
     /// The key of an online scheme never signs a message itself: it makes and certifies a few-time
     /// key, which signs with Falcon's full sampler.
@@ -190,7 +204,7 @@ impl SigningKey {
     }
 
     pub(crate) fn signer_from(&self, randomness: Randomness) -> Result<Signer> {
-        Signer::hedged(self.key_for_messages(&randomness)?, randomness)
+        Signer::hedged(self.key_for_messages(&randomness)?, self.default_form(), randomness)
     }
 
     /// This key or, if it signs certificates alone, a new few-time key.

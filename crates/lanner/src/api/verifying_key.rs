@@ -7,6 +7,7 @@ use core::{
 
 use bytemuck::cast_slice;
 
+use super::alias::Alias;
 use crate::{
     Error, Family, Form, Result, Scheme,
     arch::{Aligned, Engine, Simd, dispatch},
@@ -83,6 +84,7 @@ pub(crate) fn check(claims: Claims, form: Option<Form>) -> Result<()> {
 #[derive(Clone)]
 pub struct VerifyingKey {
     scheme: Scheme,
+    pub(crate) alias: Option<Alias>,
     encoded: Bytes<MAX_KEY_LEN>,
     /// The NTT of h.
     transformed: Aligned<[i16; MAX_DEGREE]>,
@@ -100,7 +102,8 @@ impl VerifyingKey {
     pub(crate) fn load<S: Simd>(simd: S, scheme: Scheme, bytes: &[u8]) -> Result<Self> {
         let (_, encoded) = check_prefix(scheme, bytes, scheme.public_key_len())
             .map_err(Error::InvalidPublicKey)?;
-        let mut key = Self { scheme, encoded: Bytes::new(bytes), transformed: Aligned([0; _]) };
+        let mut key =
+            Self { scheme, alias: None, encoded: Bytes::new(bytes), transformed: Aligned([0; _]) };
         let h = &mut key.transformed.0[..scheme.degree()];
         decode_public(simd, encoded, h).map_err(Error::InvalidPublicKey)?;
         scheme.key_rules().ring.forward(simd, h);

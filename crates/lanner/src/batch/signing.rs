@@ -26,7 +26,7 @@ pub fn sign(
     messages: &[impl AsRef<[u8]> + Sync],
     threads: Threads,
 ) -> Result<Vec<Vec<u8>>> {
-    sign_as(key.scheme().default_form(), key, messages, threads)
+    sign_as(key.default_form(), key, messages, threads)
 }
 
 /// [`sign`], in a given form.

@@ -23,6 +23,7 @@ pub(crate) fn check_header(found: u8, expected: u8) -> Result<(), KeyFault> {
 pub(crate) fn decode_public<S: Simd>(simd: S, key: &[u8], h: &mut [i16]) -> Result<(), KeyFault> {
     check_header(key[0], header(PUBLIC, h.len()))?;
     unpack::<S, 14, false>(simd, &key[1..], h);
+    let h = &*h;
     let too_large = kernel!(simd, {
         let mut too_large = S::I16::splat(0);
         for &value in bytemuck::cast_slice::<_, S::I16>(h) {
@@ -30,6 +31,10 @@ pub(crate) fn decode_public<S: Simd>(simd: S, key: &[u8], h: &mut [i16]) -> Resu
         }
         too_large.any()
     });
+    #[cfg(feature = "alloc")]
+    if too_large && super::fn_dsa::is_likely_public_key(&key[1..], h) {
+        return Err(KeyFault::FnDsa);
+    }
     if too_large { Err(KeyFault::Coefficient) } else { Ok(()) }
 }
 

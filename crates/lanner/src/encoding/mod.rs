@@ -4,6 +4,8 @@
 pub(crate) mod cells;
 pub(crate) mod compressed;
 pub(crate) mod fields;
+#[cfg(feature = "alloc")]
+mod fn_dsa;
 pub(crate) mod keys;
 
 #[cfg(all(test, feature = "std"))]

@@ -5,8 +5,8 @@ use core::fmt;
 
 use pkcs8::der;
 
-use super::{Kind, MAX_PBKDF2_ITERATIONS, MAX_SCRYPT_WORK};
-use crate::{ErrorKind, Scheme};
+use super::{Encoding, Kind, Layout, MAX_PBKDF2_ITERATIONS, MAX_SCRYPT_WORK};
+use crate::{ErrorKind, Scheme, repair::Origin, text::Digits};
 
 /// The result of reading or writing a key or signature file.
 pub type Result<T, E = Error> = core::result::Result<T, E>;
@@ -19,10 +19,24 @@ pub enum Error {
     TooLarge,
     /// The file has nothing in it.
     Empty,
-    /// The file is text in UTF-16.
-    Utf16,
-    /// The file is in none of the known formats.
+    /// The file is binary, and in none of the known formats.
     Unrecognized,
+    /// The file is text, but neither PEM nor one value in hex or base64.
+    Text,
+    /// The file is text that spells out this many bytes, which are in none of the known formats.
+    Digits(Digits, usize),
+    /// The file's bytes, this many, are no signature of any scheme.
+    NoSignature(usize),
+    /// The signature must go through [`repair`](crate::repair) before it is verified.
+    NeedsRepair(Origin),
+    /// The seed is 32 printable characters.
+    SeedIsText,
+    /// The seed is text, but not one value in hex or base64.
+    NoSeed,
+    /// The file is a PKCS#12 key store.
+    Pkcs12,
+    /// The private key is in oqs-provider's short-lived QSC encoding.
+    QscLayout,
     /// A PEM block is damaged in the way given.
     Pem(&'static str),
     /// The only PEM blocks are of other types. This is the first one's label.
@@ -56,10 +70,16 @@ pub enum Error {
         /// What it stands for, where that can be told.
         name: Option<&'static str>,
     },
-    /// The raw private key has FN-DSA's header and length.
+    /// The private key has FN-DSA's header and length.
     FnDsa,
+    /// The signature has FN-DSA's order of bits.
+    FnDsaSignature,
     /// The public key stored with a private key is not that key's.
     PublicKeyMismatch,
+    /// The name is not that of an [`Encoding`].
+    UnknownEncoding,
+    /// The name is not that of a [`Layout`].
+    UnknownLayout,
     /// Bouncy Castle's layout was asked for, and Bouncy Castle lacks this scheme.
     UnsupportedLayout(Scheme),
     /// SSH has key types for Falcon alone, and not for this scheme.
@@ -93,8 +113,15 @@ impl Error {
         match self {
             Self::TooLarge
             | Self::Empty
-            | Self::Utf16
             | Self::Unrecognized
+            | Self::Text
+            | Self::Digits(..)
+            | Self::NoSignature(_)
+            | Self::NeedsRepair(_)
+            | Self::SeedIsText
+            | Self::NoSeed
+            | Self::Pkcs12
+            | Self::QscLayout
             | Self::Pem(_)
             | Self::PemLabel(_)
             | Self::Der(_)
@@ -106,12 +133,15 @@ impl Error {
             | Self::UnknownAlgorithm { .. }
             | Self::FnDsa
             | Self::SshKey(_)
+            | Self::FnDsaSignature
             | Self::PublicKeyMismatch
             | Self::UnsupportedEncryption
             | Self::CostTooHigh => ErrorKind::KeyFile,
-            Self::UnsupportedLayout(_) | Self::NoSshKeyType(_) | Self::RawEncrypted => {
-                ErrorKind::InvalidArgument
-            }
+            Self::UnknownEncoding
+            | Self::UnknownLayout
+            | Self::UnsupportedLayout(_)
+            | Self::NoSshKeyType(_)
+            | Self::RawEncrypted => ErrorKind::InvalidArgument,
             Self::PasswordNeeded | Self::WrongPassword | Self::EmptyPassword => ErrorKind::Password,
             Self::OutOfMemory(_) => ErrorKind::OutOfMemory,
             Self::Key(error) => error.kind(),
@@ -147,10 +177,37 @@ impl fmt::Display for Error {
         match self {
             Self::TooLarge => f.write_str("the file is over 1 MiB, so it is no key or signature"),
             Self::Empty => f.write_str("the file is empty"),
-            Self::Utf16 => f.write_str("the file is UTF-16 text; save it as UTF-8"),
             Self::Unrecognized => f.write_str(
                 "the file is no key or signature: it has no -----BEGIN line, is not DER, \
-                 and has the length of no raw key",
+                 and has the length of no raw key (text must be UTF-8, or UTF-16 with a byte-order mark)",
+            ),
+            Self::Text => f.write_str(
+                "the text has no -----BEGIN line, and is not one whole value in hex or base64; \
+                 remove anything else, or start a title with #",
+            ),
+            Self::Digits(digits, len) => write!(
+                f,
+                "the text has no -----BEGIN line, and as {digits} it is {len} bytes, which are no \
+                 key or signature; it may be cut short, or have other text with it"
+            ),
+            Self::NoSignature(len) => write!(f, "its {len} bytes are no signature of any scheme"),
+            Self::NeedsRepair(origin) => write!(f, "this is a {origin}, and is not verified as it is"),
+            Self::SeedIsText => f.write_str(
+                "the seed is 32 printable characters, so a passphrase or half of a seed in hex; \
+                 a seed is 32 random bytes, or their 64 hex digits. If these characters were meant, \
+                 the same key comes from their bytes in hex: head -c 32 FILE | od -An -v -tx1",
+            ),
+            Self::NoSeed => f.write_str(
+                "the text is not one whole value in hex or base64; \
+                 a seed is 32 random bytes, or their 64 hex digits",
+            ),
+            Self::Pkcs12 => f.write_str(
+                "the file is a PKCS#12 key store (.p12 or .pfx), which Lanner does not read; \
+                 take the key or certificate out with `openssl pkcs12 -in FILE`",
+            ),
+            Self::QscLayout => f.write_str(
+                "the private key is in oqs-provider's QSC encoding of 2023, whose inner length is \
+                 wrong; export it again without that encoding",
             ),
             Self::Pem(fault) => write!(f, "the PEM block is damaged: {fault}"),
             Self::PemLabel(label) => write!(
@@ -173,7 +230,12 @@ impl fmt::Display for Error {
                 Some(name) => write!(f, "the key is {name} ({identifier}), which Lanner lacks"),
                 None => write!(f, "the key's algorithm identifier {identifier} is unknown"),
             },
-            Self::FnDsa => f.write_str("the key is FN-DSA, which is not round-3 Falcon"),
+            Self::FnDsa => f.write_str("the key is likely FN-DSA, which is not round-3 Falcon"),
+            Self::FnDsaSignature => {
+                f.write_str("the signature is likely FN-DSA, which is not round-3 Falcon")
+            }
+            Self::UnknownEncoding => unknown(f, "encoding", Encoding::ALL),
+            Self::UnknownLayout => unknown(f, "layout", Layout::ALL),
             Self::PublicKeyMismatch => {
                 f.write_str("the public key stored in the file does not belong to its private key")
             }
@@ -189,7 +251,8 @@ impl fmt::Display for Error {
             Self::EmptyPassword => f.write_str("the password is empty"),
             Self::RawEncrypted => f.write_str("a raw key cannot be encrypted"),
             Self::UnsupportedEncryption => f.write_str(
-                "the key's encryption is not PBES2 with AES and valid scrypt or PBKDF2 parameters",
+                "the key's encryption is not PBES2 with AES-CBC or 3DES and valid scrypt or PBKDF2 \
+                 parameters; `openssl pkcs8 -topk8 -in FILE` encrypts it again",
             ),
             Self::CostTooHigh => write!(
                 f,
@@ -206,4 +269,9 @@ impl fmt::Display for Error {
             Self::Io(error) => error.fmt(f),
         }
     }
+}
+
+fn unknown(f: &mut fmt::Formatter<'_>, what: &str, choices: &[impl fmt::Display]) -> fmt::Result {
+    write!(f, "unknown {what}; the {what}s are {}", choices[0])?;
+    choices[1..].iter().try_for_each(|choice| write!(f, ", {choice}"))
 }

@@ -6,7 +6,7 @@ use pkcs8::der::{Tag, Tagged, asn1::AnyRef};
 use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier};
 
 use super::{Error, Result};
-use crate::Scheme;
+use crate::{Scheme, VerifyingKey, api::alias::Alias};
 
 const fn oid(dotted: &str) -> ObjectIdentifier {
     ObjectIdentifier::new_unwrap(dotted)
@@ -31,20 +31,19 @@ const NIST: ObjectIdentifier = oid("2.16.840.1.101.3.4.3");
 const LANNER: ObjectIdentifier =
     oid("1.2.840.113556.1.8000.2554.64534.59732.2642.17268.37593.14283182.1734443");
 
-/// Identifiers that are read but not written: the first two generations, the padded
-/// variants (whose keys are the same), and one vendor's own.
-const ALIASES: [(ObjectIdentifier, Scheme); 8] = [
-    (under(OQS, 1), Scheme::Falcon512),
-    (under(OQS, 4), Scheme::Falcon1024),
-    (under(OQS, 6), Scheme::Falcon512),
-    (under(OQS, 9), Scheme::Falcon1024),
-    (under(OQS, 16), Scheme::Falcon512),
-    (under(OQS, 19), Scheme::Falcon1024),
-    (oid("1.3.6.1.4.1.54575.99.1.2"), Scheme::Falcon512),
-    (oid("1.3.6.1.4.1.54575.99.1.4"), Scheme::Falcon1024),
+/// Identifiers that no new key gets. A key that comes with one keeps it.
+const ALIASES: [(ObjectIdentifier, Scheme, Alias); 8] = [
+    (under(OQS, 1), Scheme::Falcon512, Alias::FirstGeneration),
+    (under(OQS, 4), Scheme::Falcon1024, Alias::FirstGeneration),
+    (under(OQS, 6), Scheme::Falcon512, Alias::SecondGeneration),
+    (under(OQS, 9), Scheme::Falcon1024, Alias::SecondGeneration),
+    (under(OQS, 16), Scheme::Falcon512, Alias::Padded),
+    (under(OQS, 19), Scheme::Falcon1024, Alias::Padded),
+    (oid("1.3.6.1.4.1.54575.99.1.2"), Scheme::Falcon512, Alias::Vendor),
+    (oid("1.3.6.1.4.1.54575.99.1.4"), Scheme::Falcon1024, Alias::Vendor),
 ];
 
-/// The object identifier that Lanner writes for a scheme's keys.
+/// The object identifier that Lanner gives a scheme's new keys.
 pub const fn identifier(scheme: Scheme) -> ObjectIdentifier {
     match scheme {
         Scheme::Falcon512 => under(OQS, 11),
@@ -57,12 +56,22 @@ pub const fn identifier(scheme: Scheme) -> ObjectIdentifier {
     }
 }
 
-pub(super) const fn algorithm(scheme: Scheme) -> AlgorithmIdentifierRef<'static> {
-    AlgorithmIdentifierRef { oid: identifier(scheme), parameters: None }
+/// The object identifier that a key is written with: the one that it was read with, if any.
+pub fn identifier_of(key: &VerifyingKey) -> ObjectIdentifier {
+    let row = ALIASES.iter().find(|row| (row.1, Some(row.2)) == (key.scheme(), key.alias));
+    row.map_or(identifier(key.scheme()), |row| row.0)
 }
 
-/// The scheme that an AlgorithmIdentifier names, which must be `expected` if that is given.
-pub(super) fn scheme_of(algorithm: AnyRef<'_>, expected: Option<Scheme>) -> Result<Scheme> {
+pub(super) const fn algorithm(oid: ObjectIdentifier) -> AlgorithmIdentifierRef<'static> {
+    AlgorithmIdentifierRef { oid, parameters: None }
+}
+
+/// The scheme that an AlgorithmIdentifier names, which must be `expected` if that is given, and the
+/// alias by which it does.
+pub(super) fn scheme_of(
+    algorithm: AnyRef<'_>,
+    expected: Option<Scheme>,
+) -> Result<(Scheme, Option<Alias>)> {
     let fields: Vec<AnyRef<'_>> = algorithm.decode_as()?;
     let (encoded, parameters) = (fields.split_first())
         .filter(|(first, _)| first.tag() == Tag::ObjectIdentifier)
@@ -71,8 +80,9 @@ pub(super) fn scheme_of(algorithm: AnyRef<'_>, expected: Option<Scheme>) -> Resu
         identifier: format!("{:02x?}", &encoded.value()[..encoded.value().len().min(64)]),
         name: None,
     })?;
-    let written = Scheme::ALL.map(|scheme| (identifier(scheme), scheme));
-    let Some(&(_, found)) = written.iter().chain(&ALIASES).find(|row| row.0 == oid) else {
+    let current = Scheme::ALL.into_iter().find(|&scheme| identifier(scheme) == oid);
+    let aliased = ALIASES.iter().find(|row| row.0 == oid);
+    let Some(found) = current.or(aliased.map(|row| row.1)) else {
         return Err(Error::UnknownAlgorithm {
             identifier: oid.to_string(),
             name: foreign_name(oid),
@@ -83,7 +93,7 @@ pub(super) fn scheme_of(algorithm: AnyRef<'_>, expected: Option<Scheme>) -> Resu
     }
     match expected {
         Some(expected) if expected != found => Err(Error::WrongScheme { expected, found }),
-        _ => Ok(found),
+        _ => Ok((found, aliased.map(|row| row.2))),
     }
 }
 

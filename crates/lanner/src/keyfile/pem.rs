@@ -13,6 +13,8 @@ use zeroize::Zeroizing;
 use super::{Error, Result};
 use crate::text;
 
+pub(super) const SIGNATURE_LABEL: &str = "LANNER SIGNATURE";
+
 const BEGIN: &[u8] = b"-----BEGIN ";
 const END: &[u8] = b"-----END ";
 const DASHES: &[u8] = b"-----";
@@ -49,11 +51,6 @@ pub(super) fn blocks(mut file: &[u8]) -> Result<Vec<Block<'_>>> {
         blocks.push(Block { label, body });
     }
     Ok(blocks)
-}
-
-/// Whether the file has a BEGIN line in UTF-16, of either byte order.
-pub(super) fn is_utf16(file: &[u8]) -> bool {
-    contains(file, b"-\0B\0E\0G\0I\0N")
 }
 
 pub(super) fn encode(label: &str, bytes: &[u8]) -> Result<String> {

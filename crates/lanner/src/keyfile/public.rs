@@ -3,35 +3,60 @@
 use alloc::vec::Vec;
 
 use pkcs8::SubjectPublicKeyInfoRef;
-use pkcs8::der::asn1::{AnyRef, BitStringRef, OctetStringRef};
-use pkcs8::der::{Decode, Encode, Tag, Tagged};
+use pkcs8::der::asn1::{AnyRef, BitStringRef};
+use pkcs8::der::{Decode, Encode};
 
-use super::document::exactly;
-use super::{Encoding, Error, Kind, Result, document, identifier, pem, raw};
+use super::{Encoding, Error, Kind, Result, asn1, certificate, document, identifier, pem, raw};
 use crate::{Scheme, VerifyingKey};
 
-/// Reads a public key or the key of a certificate, in PEM or DER, or a raw key of `scheme`.
+/// Reads a public key, or the key of a certificate or request, in PEM or DER, or a raw key of
+/// `scheme`. DER and raw bytes may be written in hex or base64.
 ///
 /// A certificate is only a container here: its signature, dates and names are not checked.
 pub fn decode_verifying_key(file: &[u8], scheme: Option<Scheme>) -> Result<VerifyingKey> {
     let document = match (document::select(file, Kind::PublicKey), scheme) {
-        (Err(Error::Unrecognized), Some(scheme)) => return from_raw(scheme, file),
+        (Err(Error::Unrecognized), Some(scheme)) => return raw::verifying_key(scheme, file),
         (document, _) => document?,
     };
     if document.identity.encoding == Encoding::Raw {
-        return from_raw(scheme.ok_or(Error::SchemeNeeded)?, file);
+        raw::verifying_key(
+            scheme.ok_or_else(|| raw::scheme_needed(&document.bytes))?,
+            &document.bytes,
+        )
+    } else if document.identity.kind.is_certificate() {
+        from_info(certificate::Fields::of(&document.bytes)?.key, scheme)
+    } else {
+        from_info(AnyRef::from_der(&document.bytes)?, scheme)
     }
-    let outer = AnyRef::from_der(&document.bytes)?;
-    match document.identity.kind {
-        Kind::Certificate => from_info(certified_key(outer)?, scheme),
-        _ => from_info(outer, scheme),
-    }
+}
+
+/// What a certificate or request says of its key, unchecked. Each field is DER, for an X.509 library.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statement {
+    /// The subject's Name.
+    pub subject: Vec<u8>,
+    /// The issuer's Name. A request has none.
+    pub issuer: Option<Vec<u8>>,
+    /// The Validity. A request has none.
+    pub validity: Option<Vec<u8>>,
+}
+
+/// The names and dates of the certificate or request whose key [`decode_verifying_key`] reads.
+pub fn decode_statement(file: &[u8]) -> Result<Statement> {
+    let document = document::select(file, Kind::PublicKey)?;
+    let fields = certificate::Fields::of(&document.bytes)?;
+    let (issuer, validity) = match fields.issued {
+        Some([issuer, validity]) => (Some(issuer.to_der()?), Some(validity.to_der()?)),
+        None => (None, None),
+    };
+    Ok(Statement { subject: fields.subject.to_der()?, issuer, validity })
 }
 
 /// Writes a public key as a SubjectPublicKeyInfo in PEM or DER, or as raw bytes.
 pub fn encode_verifying_key(key: &VerifyingKey, encoding: Encoding) -> Result<Vec<u8>> {
     let info = SubjectPublicKeyInfoRef {
-        algorithm: identifier::algorithm(key.scheme()),
+        algorithm: identifier::algorithm(identifier::identifier_of(key)),
         subject_public_key: BitStringRef::from_bytes(key.as_bytes())?,
     };
     Ok(match encoding {
@@ -41,40 +66,20 @@ pub fn encode_verifying_key(key: &VerifyingKey, encoding: Encoding) -> Result<Ve
     })
 }
 
-fn from_raw(scheme: Scheme, bytes: &[u8]) -> Result<VerifyingKey> {
-    let bytes = raw::with_header(bytes, Kind::PublicKey, scheme);
-    Ok(VerifyingKey::from_bytes(scheme, &bytes)?)
-}
-
 pub(super) fn from_info(info: AnyRef<'_>, expected: Option<Scheme>) -> Result<VerifyingKey> {
-    let [algorithm, bits] = exactly(info, "a public key")?;
-    let scheme = identifier::scheme_of(algorithm, expected)?;
-    let bits: BitStringRef<'_> = bits.decode_as()?;
-    let bytes = (bits.as_bytes()).ok_or(Error::Structure("a key of whole bytes"))?;
-    // No raw key starts with the tag of a SEQUENCE.
-    if bytes.first() == Some(&0x30) {
-        return from_raw(scheme, wrapped_key(AnyRef::from_der(bytes)?)?);
-    }
-    Ok(VerifyingKey::from_bytes(scheme, bytes)?)
+    let [algorithm, bits] = asn1::exactly(info, "a public key")?;
+    let (scheme, alias) = identifier::scheme_of(algorithm, expected)?;
+    let mut key = match asn1::bits_of(bits)? {
+        // No raw key starts with the tag of a SEQUENCE.
+        bytes @ [0x30, ..] => raw::verifying_key(scheme, wrapped_key(AnyRef::from_der(bytes)?)?)?,
+        bytes => VerifyingKey::from_bytes(scheme, bytes)?,
+    };
+    key.alias = alias;
+    Ok(key)
 }
 
 /// The h of `SEQUENCE { OCTET STRING h }`, a public key without its header.
 pub(super) fn wrapped_key(sequence: AnyRef<'_>) -> Result<&[u8]> {
-    let [h] = exactly(sequence, "a sequence of h alone")?;
-    Ok(h.decode_as::<&OctetStringRef>()?.as_bytes())
-}
-
-/// The SubjectPublicKeyInfo of a certificate (RFC 5280, 4.1) or a request (RFC 2986, 4.1).
-/// It is found by position, so oddities in the fields that Lanner ignores do no harm.
-fn certified_key(certificate: AnyRef<'_>) -> Result<AnyRef<'_>> {
-    let [signed, _algorithm, _signature] = exactly(certificate, "a certificate")?;
-    let fields: Vec<AnyRef<'_>> = signed.decode_as()?;
-    let has_version = (fields.first()).is_some_and(|first| first.tag().is_context_specific());
-    match fields[usize::from(has_version)..] {
-        [_serial, _, _issuer, validity, _subject, key, ..] if validity.tag() == Tag::Sequence => {
-            Ok(key)
-        }
-        [_version, _subject, key, attributes] if attributes.tag().is_context_specific() => Ok(key),
-        _ => Err(Error::Structure("a certificate")),
-    }
+    let [h] = asn1::exactly(sequence, "a sequence of h alone")?;
+    asn1::octets_of(h)
 }

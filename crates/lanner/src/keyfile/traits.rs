@@ -9,7 +9,7 @@ use pkcs8::{
     PrivateKeyInfoRef, SecretDocument, SubjectPublicKeyInfoRef,
 };
 
-use super::{Encoding, Error, Layout, Result, identifier, private, public};
+use super::{Encoding, Error, Layout, Result, identifier, layout, private, public};
 use crate::typed::{Parameters, SigningKey, VerifyingKey};
 
 /// One identifier names both a scheme's keys and its signatures.
@@ -18,13 +18,13 @@ macro_rules! identified {
         impl<P: Parameters> AssociatedAlgorithmIdentifier for $key<P> {
             type Params = AnyRef<'static>;
             const ALGORITHM_IDENTIFIER: AlgorithmIdentifierRef<'static> =
-                identifier::algorithm(P::SCHEME);
+                identifier::algorithm(identifier(P::SCHEME));
         }
 
         impl<P: Parameters> SignatureAlgorithmIdentifier for $key<P> {
             type Params = AnyRef<'static>;
             const SIGNATURE_ALGORITHM_IDENTIFIER: AlgorithmIdentifierRef<'static> =
-                identifier::algorithm(P::SCHEME);
+                identifier::algorithm(identifier(P::SCHEME));
         }
     )*};
 }
@@ -37,7 +37,7 @@ impl<P: Parameters> TryFrom<PrivateKeyInfoRef<'_>> for SigningKey<P> {
 
     fn try_from(info: PrivateKeyInfoRef<'_>) -> pkcs8::Result<Self> {
         let decode = || -> Result<Self> {
-            let (key, _) = private::from_pkcs8(&private::secret_der(&info)?, Some(P::SCHEME))?;
+            let (key, _) = private::from_pkcs8(&layout::secret_der(&info)?, Some(P::SCHEME))?;
             Ok(key.try_into()?)
         };
         decode().map_err(|error| match spki_error(error, info.algorithm) {

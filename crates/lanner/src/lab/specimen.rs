@@ -157,7 +157,9 @@ impl Specimen {
             Pen::Sampling(_) if self.source == Source::Presigned => {
                 Presignature::drawn_ahead(&self.key, &randomness.into())?.signer()?
             }
-            Pen::Sampling(key) => Signer::hedged(Arc::clone(key), randomness.into())?,
+            Pen::Sampling(key) => {
+                Signer::hedged(Arc::clone(key), key.scheme().default_form(), randomness.into())?
+            }
             Pen::Masked(key) => {
                 let (token, salt, seed) = (&key.token(), &randomness, &dice.throw());
                 let (signature, mask) = Workspace::with(self.lattice.rules.degree, |work| {

@@ -2,13 +2,7 @@
 //!
 //! The password is `fixture`, and so is the signed message.
 
-use std::path::{Path, PathBuf};
-
 use super::*;
-
-fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/keyfile/fixtures").join(name)
-}
 
 #[test]
 fn stored_keys_and_signatures_open_in_every_scheme() {
@@ -26,7 +20,14 @@ fn stored_keys_and_signatures_open_in_every_scheme() {
 #[test]
 fn stored_keys_open_in_every_layout_and_encrypted() {
     let key = keyfile::load_signing_key(fixture("falcon-512.key"), None, None).unwrap();
-    for name in ["encrypted.key", "bouncy-castle.der", "oqs-private-only.der", "bare.der"] {
+    for name in [
+        "encrypted.key",
+        "bouncy-castle.der",
+        "oqs-private-only.der",
+        "bare.der",
+        "bare-with-public.der",
+        "cryptonext.der",
+    ] {
         let read = keyfile::load_signing_key(fixture(name), None, Some(b"fixture")).unwrap();
         assert_eq!(read.as_bytes(), key.as_bytes(), "{name}");
     }

@@ -1,4 +1,4 @@
-//! PEM as editors, mail and other systems leave it.
+//! PEM, hex and base64 as editors, mail and other systems leave it.
 
 use lanner::keyfile::{Error, MAX_FILE_LEN, decode_signing_key, decode_verifying_key};
 
@@ -34,6 +34,8 @@ fn untidy(pem: &str) -> Vec<Vec<u8>> {
         .map(String::into_bytes),
     );
     files.push([b"Zo\xeb's key, in Latin-1\n", pem.as_bytes()].concat());
+    files.push([pem.as_bytes(), b"\0"].concat());
+    files.extend(utf16(&format!("Ключ 🔑\r\n{}", pem.replace('\n', "\r\n"))));
     files
 }
 
@@ -54,15 +56,87 @@ fn untidy_files_give_the_same_contents() {
 }
 
 #[test]
-fn utf16_is_named() {
+fn utf16_without_its_mark_is_named_and_still_guarded() {
     let text = pem(private_file(&key(Scheme::Falcon512, 1), Layout::Oqs, Encoding::Pem));
-    for text in [format!("\u{feff}{text}"), text] {
-        for order in [u16::to_le_bytes, u16::to_be_bytes] {
-            let file: Vec<u8> = text.encode_utf16().flat_map(order).collect();
-            assert_refused(decode_signing_key(&file, None, None), "UTF-16");
-            assert_refused(keyfile::decode_signature(&file), "UTF-16");
-            assert!(keyfile::holds_private_key(&file));
+    for file in utf16(&text) {
+        assert_refused(decode_signing_key(&file[2..], None, None), "UTF-16 with a byte-order mark");
+        assert!(keyfile::holds_private_key(&file) && keyfile::holds_private_key(&file[2..]));
+    }
+}
+
+#[test]
+fn keys_and_signatures_are_read_from_hex_and_base64() {
+    for scheme in [Scheme::Falcon512, Scheme::Falcon1024, Scheme::OnlineFalcon512] {
+        let key = key(scheme, 1);
+        let (public, signature) = (key.verifying_key(), key.sign(b"text").unwrap());
+        for encoding in [Encoding::Raw, Encoding::Der] {
+            let named = (encoding == Encoding::Raw).then_some(scheme);
+            for file in spellings(&private_file(&key, Layout::Oqs, encoding)) {
+                let read = decode_signing_key(&file, named, None).unwrap();
+                assert_eq!(read.as_bytes(), key.as_bytes());
+                assert!(keyfile::holds_private_key(&file));
+            }
+            for file in spellings(&public_file(&key, encoding)) {
+                assert_eq!(&decode_verifying_key(&file, named).unwrap(), public);
+                let identity = keyfile::identify(&file).unwrap();
+                assert!(identity.encoding == encoding && identity.digits.is_some());
+            }
         }
+        for file in spellings(&signature) {
+            assert_eq!(keyfile::decode_signature(&file).unwrap(), signature);
+            assert_eq!(keyfile::decode_signature_for(&file, public).unwrap(), signature);
+        }
+    }
+}
+
+#[test]
+fn text_as_long_as_a_raw_key_is_still_text() {
+    let key = key(Scheme::Falcon512, 1);
+    let file = hex::encode_upper(&key.verifying_key().as_bytes()[1..]) + "\n";
+    assert_eq!(file.len(), Scheme::Falcon1024.public_key_len());
+    let read = |scheme| decode_verifying_key(file.as_bytes(), scheme);
+    assert_eq!(&read(Some(Scheme::Falcon512)).unwrap(), key.verifying_key());
+    assert!(matches!(read(None), Err(Error::SchemeNeeded)));
+    assert_refused(read(Some(Scheme::Falcon1024)), "896 bytes");
+}
+
+#[test]
+fn a_raw_key_that_starts_like_a_byte_order_mark_is_still_raw() {
+    for mark in [&b"\xff\xfe"[..], b"\xfe\xff", b"\xef\xbb\xbf"] {
+        // In UTF-16, these bytes are no control characters.
+        let mut headerless = vec![1; Scheme::Falcon512.private_key_len() - 1];
+        headerless[..mark.len()].copy_from_slice(mark);
+        assert!(keyfile::holds_private_key(&headerless));
+    }
+}
+
+#[test]
+fn text_that_is_not_one_whole_value_is_refused_and_never_misread() {
+    let key = key(Scheme::Falcon512, 1);
+    let hex = hex::encode(key.verifying_key().as_bytes());
+    for (file, cause) in [
+        (hex[1..].into(), "not one whole value"),
+        (hex[..1000].into(), "as hex it is 500 bytes"),
+        (format!("{hex}\n{hex}{hex}\n"), "other text with it"),
+        (format!("Alice's key\n{hex}\n"), "start a title with #"),
+        ("# nothing\n".into(), "not one whole value"),
+    ] {
+        assert_refused(decode_verifying_key(file.as_bytes(), Some(Scheme::Falcon512)), cause);
+    }
+}
+
+#[test]
+fn digits_of_every_length_are_read_back() {
+    use lanner::text::{Digits, from_digits};
+
+    for len in 1..100 {
+        let bytes: Vec<u8> = (0..len).map(|i: u8| i.wrapping_mul(97) ^ 0xfb).collect();
+        for digits in [Digits::Hex, Digits::Base64] {
+            assert_eq!(from_digits(&digits.encode(&bytes)), Some((digits, bytes.clone().into())));
+        }
+    }
+    for text in ["", " \n", "0x", "abc", "QQ=", "QQ==QQ==", "Q", "ab\0cd", "é"] {
+        assert_eq!(from_digits(text.as_bytes()), None, "{text:?}");
     }
 }
 

@@ -22,6 +22,7 @@ use crate::{
 /// snapshot of the machine copies it; one from [`SigningKey::presign_no_snapshots`] is not.
 pub struct Presignature {
     scheme: Scheme,
+    default_form: Form,
     pub(super) uses: Vec<Signer>,
 }
 
@@ -49,11 +50,11 @@ impl SigningKey {
         let mut uses = Vec::with_capacity(self.uses().into());
         for randomness in [Ok(first)].into_iter().chain((1..self.uses()).map(|_| hedge::draw(rng)))
         {
-            let mut signer = Signer::hedged(Arc::clone(&key), randomness?)?;
+            let mut signer = Signer::hedged(Arc::clone(&key), self.default_form(), randomness?)?;
             signer.origin = Some(Process::current());
             uses.push(signer);
         }
-        Ok(Presignature { scheme: self.scheme(), uses })
+        Ok(Presignature { scheme: self.scheme(), default_form: self.default_form(), uses })
     }
 
     /// Does all the work that needs no message, for the least latency: it draws the sampler's
@@ -93,16 +94,22 @@ impl SigningKey {
 
 impl Presignature {
     pub(crate) fn drawn_ahead(key: &SigningKey, randomness: &Randomness) -> Result<Self> {
-        let (engine, scheme) = (Engine::for_signing()?, key.scheme());
+        let (engine, scheme, default_form) =
+            (Engine::for_signing()?, key.scheme(), key.default_form());
         let uses =
             dispatch!(engine, |simd| Ahead::draw(simd, &key.private, key.uses(), randomness))?;
-        let signer = |(salt, ahead)| Signer::ahead(engine, scheme, salt, ahead);
-        Ok(Self { scheme, uses: uses.into_iter().map(signer).collect() })
+        let signer = |(salt, ahead)| Signer::ahead(engine, scheme, default_form, salt, ahead);
+        Ok(Self { scheme, default_form, uses: uses.into_iter().map(signer).collect() })
     }
 
     /// The scheme of the key that made this.
     pub fn scheme(&self) -> Scheme {
         self.scheme
+    }
+
+    /// The [default form](SigningKey::default_form) of the key that made this.
+    pub fn default_form(&self) -> Form {
+        self.default_form
     }
 
     /// How many more signatures this can make.
@@ -115,7 +122,7 @@ impl Presignature {
     /// # Errors
     /// [`Error::Exhausted`] or [`Error::Forked`].
     pub fn sign(&mut self, message: &[u8]) -> Result<Vec<u8>> {
-        self.sign_as(self.scheme.default_form(), message)
+        self.sign_as(self.default_form, message)
     }
 
     /// [`Self::sign`], in a given form.

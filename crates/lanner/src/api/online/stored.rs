@@ -83,7 +83,7 @@ impl StoredToken {
     /// # Errors
     /// [`Error::Randomness`].
     pub fn signer_with_rng(&self, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Signer> {
-        Signer::hedged(Arc::clone(&self.key), hedge::draw(rng)?)
+        Signer::hedged(Arc::clone(&self.key), self.key.scheme().default_form(), hedge::draw(rng)?)
     }
 }
 
