@@ -54,6 +54,10 @@ fn main() {
     if !has_doubles && !has_os {
         println!("cargo::rustc-cfg=microcontroller");
     }
+    // Cortex-M4 and M7: Thumb-2 with the DSP instructions.
+    if var("TARGET").is_ok_and(|target| target.starts_with("thumbv7em-")) {
+        println!("cargo::rustc-cfg=thumb_dsp");
+    }
     if lists("SANITIZE", "memory") {
         println!("cargo::rustc-cfg=memory_sanitizer");
     }
@@ -63,7 +67,7 @@ fn main() {
         println!("cargo::rustc-cfg=shared");
         println!("cargo::rerun-if-changed={vectors}");
     }
-    println!("cargo::rustc-check-cfg=cfg(memory_sanitizer, microcontroller, shared)");
+    println!("cargo::rustc-check-cfg=cfg(memory_sanitizer, microcontroller, shared, thumb_dsp)");
     println!(
         r#"cargo::rustc-check-cfg=cfg(backend, values("avx512", "avx2", "neon", "simd128", "portable", "emulated"))"#
     );

@@ -17,7 +17,7 @@
 //! [`falcon512`], [`falcon1024`], [`solmae512`] and [`solmae1024`] fix it in the type and implement
 //! the traits of the [`signature`] crate.
 //!
-//! Verification needs no feature and no allocator. `alloc` adds keys and signing with the caller's
+//! Verification and [`embedded`] need no feature and no allocator. `alloc` adds [`SigningKey`] with the caller's
 //! random source, `std` the operating system's, and `rayon` threads for [`batch`].
 
 #![no_std]
@@ -44,6 +44,10 @@ mod error;
 mod error_kind;
 mod falcon;
 mod few_time;
+mod frugal;
+#[cfg(all(backend = "emulated", any(test, feature = "kernels")))]
+#[doc(hidden)]
+pub mod kernels;
 #[cfg(feature = "pem")]
 pub mod keyfile;
 #[cfg(any(feature = "lab", all(test, feature = "std")))]
@@ -74,12 +78,13 @@ mod verification;
 
 #[cfg(feature = "std")]
 pub use api::signing_key::sign;
-#[cfg(feature = "alloc")]
-pub use api::{forms, online, repair, signer::Signer, signing_key::SigningKey};
 pub use api::{
+    embedded,
     typed::{self, falcon512, falcon1024, solmae512, solmae1024},
     verifying_key::{Verifier, VerifyingKey, verify, verify_as},
 };
+#[cfg(feature = "alloc")]
+pub use api::{forms, online, repair, signer::Signer, signing_key::SigningKey};
 #[cfg(feature = "taint")]
 #[doc(hidden)]
 pub use arch::taint;

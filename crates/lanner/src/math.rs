@@ -6,7 +6,7 @@
 
 use core::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, LN_2};
 
-use crate::arch::{Bits, Complex, Integer, Real, Vector};
+use crate::arch::{Bits, Chains, Complex, Integer, Real, Vector};
 
 const MANTISSA: u64 = (1 << 52) - 1;
 const ONE: u64 = 1f64.to_bits();
@@ -20,17 +20,32 @@ fn word<R: Real>(value: u64) -> R::Bits {
 /// that the multiplier stays busy.
 #[inline(always)]
 fn polynomial<R: Real, const CHAINS: usize>(x: R, coefficients: &[[f64; CHAINS]]) -> R {
+    polynomial_with(x, coefficients, |_| None)
+}
+
+/// [`polynomial`], where `own_chains` may give the chains' values from their argument x^`CHAINS`.
+#[inline(always)]
+fn polynomial_with<R: Real, const CHAINS: usize>(
+    x: R,
+    coefficients: &[[f64; CHAINS]],
+    own_chains: impl FnOnce(R) -> Option<[R; CHAINS]>,
+) -> R {
     let mut stride = x;
     for _ in 0..CHAINS.ilog2() {
         stride = stride * stride;
     }
+    let known = own_chains(stride);
     let (highest, lower) =
         (coefficients[coefficients.len() - 1], &coefficients[..coefficients.len() - 1]);
     let mut sum = x;
     for chain in (0..CHAINS).rev() {
         let mut part = R::splat(highest[chain]);
-        for row in lower.iter().rev() {
-            part = part * stride + R::splat(row[chain]);
+        if let Some(parts) = &known {
+            part = parts[chain];
+        } else {
+            for row in lower.iter().rev() {
+                part = part * stride + R::splat(row[chain]);
+            }
         }
         sum = if chain == CHAINS - 1 { part } else { sum * x + part };
     }
@@ -40,6 +55,9 @@ fn polynomial<R: Real, const CHAINS: usize>(x: R, coefficients: &[[f64; CHAINS]]
 /// 1/x, correctly rounded.
 #[inline(always)]
 pub(crate) fn reciprocal<R: Real>(x: R) -> R {
+    if let Some(reciprocal) = x.own_reciprocal() {
+        return reciprocal;
+    }
     let fraction = x.to_bits() & word::<R>(MANTISSA);
     let m = R::from_bits(fraction | word::<R>(ONE));
     // The best line on [1, 2] is within 1/17; four Newton steps leave only rounding, under 2 ulp.
@@ -62,6 +80,9 @@ pub(crate) fn reciprocal<R: Real>(x: R) -> R {
 /// The square root, correctly rounded. Zero gives about 2^-511.
 #[inline(always)]
 pub(crate) fn square_root<R: Real>(x: R) -> R {
+    if let Some(root) = x.own_square_root() {
+        return root;
+    }
     // x = m 4^e with m in [1, 4).
     let shifted = x.to_bits() + word::<R>(ONE);
     let m_bits = (shifted & word::<R>(MANTISSA | 1 << 52)) + word::<R>(ONE);
@@ -100,7 +121,15 @@ pub(crate) fn logarithm<R: Real>(x: R) -> R {
     let shifted = x.to_bits() + word::<R>(ONE - lowest);
     let t = R::from_bits((shifted & word::<R>(MANTISSA)) + word::<R>(lowest)) - R::splat(1.0);
     let e = R::from_integer((shifted >> 52) - word::<R>(1023));
-    e * R::splat(LN_2) + t * polynomial(t, &LN_1P)
+    // Here t^4 is below 2^-5.
+    static CHAINS: Chains = Chains::new(&LN_1P);
+    let series = polynomial_with(
+        t,
+        &LN_1P,
+        #[inline(always)]
+        |stride| stride.own_chains(&CHAINS),
+    );
+    e * R::splat(LN_2) + t * series
 }
 
 /// 2^(x + correction), within a relative 2^-51. Here x has either sign and a magnitude below 1000,
@@ -131,6 +160,9 @@ pub(crate) fn exp2<R: Real>(x: R, correction: R) -> R {
 /// (bits + offset) / 2^64 with a single rounding, for an offset of 0 or 1/2.
 #[inline(always)]
 pub(crate) fn unit_fraction<R: Real>(bits: R::Bits, offset: f64) -> R {
+    if let Some(fraction) = R::own_unit_fraction(bits, offset.to_bits() != 0) {
+        return fraction;
+    }
     // The last place of 2^20 is worth 2^-32, and that of 2^-12 is worth 2^-64.
     const HIGH: f64 = (1 << 20) as f64;
     const LOW: f64 = 1.0 / (1 << 12) as f64;

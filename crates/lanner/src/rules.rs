@@ -8,7 +8,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use crate::{
     Form, SignatureFault,
-    arch::{Simd, kernel},
+    arch::{Short, Shorts, Simd, kernel},
     encoding::{
         compressed::{self, FALCON_LIMIT, MAX_BODY, OVERRUN, Scan},
         fields::pack,
@@ -149,12 +149,27 @@ impl Rules {
         scan: &mut Scan,
         s2: &mut [i16],
     ) -> Result<usize, SignatureFault> {
-        let unpadded = BODY_START + compressed::decode(simd, scan, self.limit, s2)?;
+        self.check_padding(signature, BODY_START + compressed::decode(simd, scan, self.limit, s2)?)
+    }
+
+    /// Gives back a signature's length without padding, if it has none or all of it.
+    #[inline]
+    pub fn check_padding(
+        &self,
+        signature: &[u8],
+        unpadded: usize,
+    ) -> Result<usize, SignatureFault> {
         if signature.len() == unpadded || signature.len() == self.padded_len {
             Ok(unpadded)
         } else {
             Err(SignatureFault::Padding)
         }
+    }
+
+    /// s1 = c - s2 h, or SOLMAE's c + s2 h, centred modulo q.
+    #[inline(always)]
+    pub fn s1<V: Short>(&self, c: V, s2_h: V) -> V {
+        centre(if self.adds_product { c + s2_h } else { c - s2_h })
     }
 
     /// The squared norm of (s1, s2), where s1 follows from c and s2 and is centred modulo q. It
@@ -164,11 +179,10 @@ impl Rules {
     pub fn squared_norm<S: Simd>(&self, simd: S, h: &[Residues], c: &[i16], s2: &mut [i16]) -> u64 {
         let s2_norm = squared_norm(simd, s2);
         let s1 = self.ring.multiply(simd, self.ring.forward(simd, s2), h);
-        let adds_product = self.adds_product;
-        let (products, c): (&mut [S::I16], &[S::I16]) = (cast_slice_mut(s1), cast_slice(c));
+        let (products, c): (&mut [Shorts<S>], &[Shorts<S>]) = (cast_slice_mut(s1), cast_slice(c));
         kernel!(simd, {
             for (s2_h, &c) in products.iter_mut().zip(c) {
-                *s2_h = centre(if adds_product { c + *s2_h } else { c - *s2_h });
+                *s2_h = self.s1(c, *s2_h);
             }
         });
         u64::from(s2_norm).wrapping_add(squared_norm(simd, s1).into())

@@ -1,6 +1,7 @@
 //! The public types. Each operation picks the back end once and calls into the schemes.
 
 pub(crate) mod alias;
+pub mod embedded;
 #[cfg(feature = "alloc")]
 pub mod forms;
 #[cfg(feature = "alloc")]

@@ -237,7 +237,7 @@ impl Verifier {
             message: &[],
             role: self.role,
         };
-        dispatch!(self.engine, |simd| claim.check_hashed(simd, &mut self.hash.finish(), form))
+        dispatch!(self.engine, |simd| claim.check_absorbed(simd, &self.hash, form))
     }
 }
 

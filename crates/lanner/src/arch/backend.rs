@@ -152,6 +152,9 @@ pub(crate) enum Engine {
 impl Engine {
     #[inline]
     pub fn active() -> Result<Self> {
+        if cfg!(microcontroller) {
+            return Backend::Emulated.engine();
+        }
         backend()?.engine()
     }
 

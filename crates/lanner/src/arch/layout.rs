@@ -2,9 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
-/// A value on a cache line boundary, which suits every vector type.
+/// A value on a cache line boundary, which suits every vector type. A microcontroller has neither.
 #[derive(Clone, Copy)]
-#[repr(C, align(64))]
+#[cfg_attr(not(microcontroller), repr(C, align(64)))]
+#[cfg_attr(microcontroller, repr(C, align(8)))]
 pub(crate) struct Aligned<T: ?Sized>(pub T);
 
 // SAFETY: all zeros is a value of the only field.

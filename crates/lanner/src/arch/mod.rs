@@ -6,6 +6,8 @@
 #![allow(unsafe_code)]
 
 mod backend;
+mod chains;
+mod dot_product;
 #[cfg(feature = "alloc")]
 mod fork;
 mod kernel;
@@ -38,17 +40,26 @@ mod tests;
 
 pub use backend::{Backend, backend, set_backend};
 pub(crate) use backend::{Engine, dispatch};
+pub(crate) use chains::Chains;
+pub(crate) use dot_product::dot_product;
 #[cfg(feature = "alloc")]
 pub(crate) use fork::Process;
 pub(crate) use kernel::{Site, kernel, site};
 pub(crate) use layout::{Aligned, Block, Complex, prefetch};
-pub(crate) use secret::{Secret, declassify, declassify_slice, scrub_stack_after};
+#[cfg(any(microcontroller, all(test, feature = "std")))]
+pub(crate) use secret::pinned;
+pub(crate) use secret::{Secret, declassify, declassify_slice, scrub_stack_after, wipe};
 #[cfg(feature = "alloc")]
 pub(crate) use secret::{SecretBuffer, Wiped};
-pub(crate) use simd::{Simd, declassify_trials, unrolled};
+pub(crate) use simd::{Inlined, Shorts, Simd, declassify_trials, each_word, unrolled};
 pub(crate) use thresholds::{LOW_63, Thresholds};
 pub(crate) use vector::{Bits, Integer, Real, Short, Vector};
 pub(crate) use wide::Wide;
+#[cfg(all(backend = "emulated", any(test, feature = "kernels")))]
+pub(crate) use {
+    dot_product::plain_dot_product,
+    emulated::{Soft, SoftVector, defined::Defined},
+};
 
 #[cfg(test)]
 pub(crate) use backend::on_every_backend;

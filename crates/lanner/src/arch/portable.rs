@@ -4,12 +4,14 @@ use core::{marker::PhantomData, num::Wrapping};
 
 use super::{Bits, Integer, Real, Short, Simd, Site, Vector, wide::Wide};
 
-/// Plain Rust, with `R` for one binary64 value and `F` for eight.
+/// Plain Rust, with `R` for one binary64 value, `F` for eight and `T` for a sampler's trials.
 #[derive(Clone, Copy)]
 #[cfg_attr(not(any(backend = "portable", backend = "emulated")), allow(dead_code))]
-pub(crate) struct Portable<R, F = Wide<R, 8>>(pub(super) PhantomData<fn(R) -> F>);
+pub(crate) struct Portable<R, F = Wide<R, 8>, T = Wide<R, 4>>(
+    pub(super) PhantomData<fn(R, T) -> F>,
+);
 
-impl<R, F> Simd for Portable<R, F>
+impl<R, F, Trials: Real> Simd for Portable<R, F, Trials>
 where
     R: Real<Bits = Wrapping<u64>>,
     F: Real<Bits = Wide<Wrapping<u64>, 8>>,
@@ -21,7 +23,7 @@ where
     type Register = F;
     type Real = R;
     type Serial = R;
-    type Trials = Wide<R, 4>;
+    type Trials = Trials;
     type KeccakWord = Wrapping<u64>;
     type KeccakLanes = Wrapping<u64>;
     type ChaChaLanes = Wrapping<u32>;
@@ -29,6 +31,15 @@ where
     #[inline(always)]
     fn run<K: Site, T>(self, body: impl FnOnce() -> T) -> T {
         K::kernel(body)
+    }
+
+    /// One lane at a time, so that the number stays in registers.
+    #[cfg(microcontroller)]
+    #[inline(never)]
+    fn count_above(table: &super::Thresholds, high: Self::U64, low: Self::U64) -> Self::U64 {
+        Wide(core::array::from_fn(|lane| {
+            Wrapping(table.count_above_one(high.0[lane].0, low.0[lane].0).into())
+        }))
     }
 }
 
@@ -53,12 +64,18 @@ macro_rules! scalar_integer {
             fn rotate_left(self, bits: usize) -> Self {
                 Self(self.0.rotate_left(bits as u32))
             }
+
+            #[inline(always)]
+            fn any(self) -> bool {
+                self.0 != 0
+            }
         }
 
         impl Integer for Wrapping<$lane> {
             #[inline(always)]
             fn less_than(self, other: Self) -> Self {
-                let [a, b] = [self.0, other.0].map(|lane| <$difference>::from(lane as $signed));
+                let a = <$difference>::from(self.0 as $signed);
+                let b = <$difference>::from(other.0 as $signed);
                 Self((a.wrapping_sub(b) >> (<$difference>::BITS - 1)) as $lane)
             }
         }

@@ -44,9 +44,22 @@ pub(crate) fn opaque(mut value: i32) -> i32 {
     core::hint::black_box(value)
 }
 
+/// The same value, computed by this point of the program and not later.
+#[cfg(any(microcontroller, all(test, feature = "std")))]
+#[inline(always)]
+#[allow(unused_mut, reason = "only Arm needs the hint")]
+pub(crate) fn pinned(mut value: u32) -> u32 {
+    #[cfg(target_arch = "arm")]
+    // SAFETY: the template holds no instruction.
+    unsafe {
+        core::arch::asm!("/* {} */", inout(reg) value, options(nostack, preserves_flags));
+    }
+    value
+}
+
 /// Overwrites values with zeros at the speed of `memset`, in a way that the compiler must keep.
 #[inline]
-fn wipe<T: Zeroable>(values: &mut [T]) {
+pub(crate) fn wipe<T: Zeroable>(values: &mut [T]) {
     bytemuck::fill_zeroes(values);
     optimization_barrier(values);
 }
@@ -81,6 +94,11 @@ impl<T: Zeroable> Secret<T> {
     #[inline(always)]
     pub fn zeroed() -> Self {
         Self(T::zeroed())
+    }
+
+    /// For a constant, which is no secret yet.
+    pub const fn blank(zeros: T) -> Self {
+        Self(zeros)
     }
 }
 

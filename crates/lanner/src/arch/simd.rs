@@ -24,7 +24,7 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     type Real: Real;
     /// The widest vector that costs no more than one value, for steps that wait on each other.
     type Serial: Real;
-    /// Four or eight binary64 values: the candidates that a sampler tries at once.
+    /// One, four or eight binary64 values: the candidates that a sampler tries at once.
     type Trials: Real;
     /// The fastest home for the words of one Keccak state. Only its first lane is used.
     type KeccakWord: Bits<Lane = u64>;
@@ -75,6 +75,7 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
 
     /// The lanes in the opposite order.
     #[inline(always)]
+    #[cfg_attr(microcontroller, allow(dead_code, reason = "the compact NTT has no use for it"))]
     fn reverse(vector: Self::I16) -> Self::I16 {
         let mut lanes: [i16; 32] = bytemuck::cast(vector);
         lanes.reverse();
@@ -179,6 +180,49 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
         }
         (index, value)
     }
+}
+
+/// The 16-bit lanes for work in which no lane meets another. A microcontroller has no register for
+/// a vector, so there it takes one value at a time.
+pub(crate) type Shorts<S> = <S as LaneByLane>::Shorts;
+
+/// `S::Real` for an inner loop. Where binary64 is emulated in little code, its sums and products are
+/// calls, and those of this type are not.
+pub(crate) type Inlined<S> = <S as LaneByLane>::Inlined;
+
+/// See [`Shorts`] and [`Inlined`].
+pub(crate) trait LaneByLane {
+    type Shorts: Short;
+    type Inlined: Real;
+    type Words: Integer<Lane = u64>;
+}
+
+impl<S: Simd> LaneByLane for S {
+    #[cfg(not(microcontroller))]
+    type Shorts = S::I16;
+    #[cfg(microcontroller)]
+    type Shorts = core::num::Wrapping<i16>;
+    #[cfg(not(thumb_dsp))]
+    type Inlined = S::Real;
+    #[cfg(thumb_dsp)]
+    type Inlined = super::emulated::Soft<true>;
+    #[cfg(not(microcontroller))]
+    type Words = S::U64;
+    #[cfg(microcontroller)]
+    type Words = core::num::Wrapping<u64>;
+}
+
+/// Applies a function in which no lane meets another, as [`Shorts`] would.
+#[inline(always)]
+pub(crate) fn each_word<S: Simd>(
+    vector: S::U64,
+    function: impl Fn(<S as LaneByLane>::Words) -> <S as LaneByLane>::Words,
+) -> S::U64 {
+    let mut vector = [vector];
+    for words in bytemuck::cast_slice_mut(&mut vector) {
+        *words = function(*words);
+    }
+    vector[0]
 }
 
 /// Expands its body once for each listed value, so that shuffles and offsets are constants.

@@ -6,6 +6,8 @@ use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
 use bytemuck::Pod;
 
+use super::{Chains, Complex};
+
 /// A fixed number of lanes, laid out in memory as an array of them.
 pub(crate) trait Vector: Pod {
     type Lane: Pod;
@@ -105,6 +107,50 @@ pub(crate) trait Real:
 
     /// Whether temporaries fill the stack, so that a recursion should not keep them at every level.
     const IS_BULKY: bool = false;
+
+    #[inline(always)]
+    fn half(self) -> Self {
+        self * Self::splat(0.5)
+    }
+
+    #[inline(always)]
+    fn sum_and_difference(self, other: Self) -> [Self; 2] {
+        [self + other, self - other]
+    }
+
+    /// The bits of `math::reciprocal`, if this type has a faster way to them.
+    #[inline(always)]
+    fn own_reciprocal(self) -> Option<Self> {
+        None
+    }
+
+    /// The same for `math::square_root`.
+    #[inline(always)]
+    fn own_square_root(self) -> Option<Self> {
+        None
+    }
+
+    /// The same for `math::unit_fraction`.
+    #[inline(always)]
+    fn own_unit_fraction(_bits: Self::Bits, _adds_half: bool) -> Option<Self> {
+        None
+    }
+
+    /// The same for the product of `a` and `b`, or the conjugate of `b`.
+    #[inline(always)]
+    fn own_product(
+        _a: Complex<Self>,
+        _b: Complex<Self>,
+        _conjugates_b: bool,
+    ) -> Option<Complex<Self>> {
+        None
+    }
+
+    /// The same for Horner's rule on each of four polynomials, at this argument.
+    #[inline(always)]
+    fn own_chains(self, _: &Chains) -> Option<[Self; 4]> {
+        None
+    }
 
     /// The greatest integer not above a value of magnitude below 2^51. A zero has either sign.
     #[inline(always)]

@@ -7,7 +7,7 @@ use bytemuck::cast_slice;
 
 use crate::{
     SignatureFault,
-    arch::{Bits, Integer, Short, Simd, Vector, kernel},
+    arch::{Bits, Integer, Short, Shorts, Simd, Vector, kernel},
     random::{point::SLACK, shake::Sideline},
 };
 
@@ -155,8 +155,8 @@ pub(crate) const FALCON_LIMIT: i16 = 2047;
 /// The bytes that coefficients up to [`FALCON_LIMIT`] take, in constant time.
 pub(crate) fn encoded_len<S: Simd>(simd: S, values: &[i16]) -> usize {
     kernel!(simd, {
-        let mut zeros = S::I16::splat(0);
-        for &value in cast_slice::<_, S::I16>(values) {
+        let mut zeros = Shorts::<S>::splat(0);
+        for &value in cast_slice::<_, Shorts<S>>(values) {
             let negative = value >> 15;
             zeros = zeros + (((value ^ negative) - negative) >> 7);
         }

@@ -11,6 +11,10 @@ pub(crate) fn unpack<S: Simd, const WIDTH: usize, const SIGNED: bool>(
     values: &mut [i16],
 ) {
     use core::array::from_fn;
+    if cfg!(microcontroller) {
+        let fields = super::serial::fields(WIDTH, SIGNED, bytes);
+        return values.iter_mut().zip(fields).for_each(|(value, field)| *value = field);
+    }
     kernel!(simd, {
         // Eight fields fill `WIDTH` bytes. A product shifts each lane by its own count.
         let offsets: [u8; 8] = from_fn(|field| (field * WIDTH / 8) as u8);

@@ -3,7 +3,7 @@
 use super::fields::{pack, unpack};
 use crate::{
     KeyFault,
-    arch::{Bits, Integer, Simd, Vector, declassify, kernel},
+    arch::{Bits, Integer, Shorts, Simd, Vector, declassify, kernel},
     ring::{Degree, Q, modular::exceeds},
 };
 
@@ -25,9 +25,9 @@ pub(crate) fn decode_public<S: Simd>(simd: S, key: &[u8], h: &mut [i16]) -> Resu
     unpack::<S, 14, false>(simd, &key[1..], h);
     let h = &*h;
     let too_large = kernel!(simd, {
-        let mut too_large = S::I16::splat(0);
-        for &value in bytemuck::cast_slice::<_, S::I16>(h) {
-            too_large = too_large | S::I16::splat(Q - 1).less_than(value);
+        let mut too_large = Shorts::<S>::splat(0);
+        for &value in bytemuck::cast_slice::<_, Shorts<S>>(h) {
+            too_large = too_large | Shorts::<S>::splat(Q - 1).less_than(value);
         }
         too_large.any()
     });
@@ -102,4 +102,24 @@ pub(crate) fn decode_private<S: Simd>(
         return Err(KeyFault::Coefficient);
     }
     Ok(())
+}
+
+/// A polynomial of a private key that signing needs.
+#[derive(Clone, Copy)]
+pub(crate) enum Part {
+    SmallF,
+    BigF,
+}
+
+/// The coefficients of f or F, in a key that passed [`decode_private`].
+pub(crate) fn private_polynomial(
+    degree: Degree,
+    key: &[u8],
+    part: Part,
+) -> impl Iterator<Item = i16> {
+    let (width, start) = match part {
+        Part::SmallF => (small_bits(degree), 1),
+        Part::BigF => (8, key.len() - degree.n()),
+    };
+    super::serial::fields(width, true, &key[start..]).take(degree.n())
 }

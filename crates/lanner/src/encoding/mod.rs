@@ -7,6 +7,7 @@ pub(crate) mod fields;
 #[cfg(feature = "alloc")]
 mod fn_dsa;
 pub(crate) mod keys;
+pub(crate) mod serial;
 
 #[cfg(all(test, feature = "std"))]
 mod tests;

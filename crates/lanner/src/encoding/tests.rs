@@ -5,6 +5,7 @@ use std::{vec, vec::Vec};
 use super::{
     compressed::{self, FALCON_LIMIT, OVERRUN, decode, encode, encoded_len},
     fields::{pack, unpack},
+    serial,
 };
 use crate::{
     arch::on_every_backend,
@@ -28,6 +29,7 @@ fn check_fields<const WIDTH: usize, const SIGNED: bool>() {
             let mut bytes = vec![0xa5; degree * WIDTH / 8];
             pack::<WIDTH>(&values, &mut bytes);
             assert_eq!(bytes, model::pack(&values, WIDTH));
+            assert!(serial::fields(WIDTH, SIGNED, &bytes).take(degree).eq(values.iter().copied()));
             on_every_backend!(|simd| {
                 let found = &mut aligned(&[]).0[..degree];
                 unpack::<_, WIDTH, SIGNED>(simd, &bytes, found);
@@ -54,6 +56,9 @@ fn check_decoding(body: &[u8], degree: usize, limit: i16) -> bool {
         assert_eq!(resized(&canonical, body.len()), body);
         (values, canonical.len())
     });
+    let mut values = vec![0x1234; degree];
+    let length = serial::decompress(body, limit, &mut values);
+    assert_eq!(length.ok().map(|length| (values, length)), expected, "{}", hex::encode(body));
     // Each back end finds the scan at another stage: not begun, part done, or done.
     let stages =
         [(0, 0), (7, 40), (24, 60), (12, 1), (7, 300)].into_iter().cycle().skip(body.len() % 5);

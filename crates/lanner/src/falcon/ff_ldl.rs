@@ -84,6 +84,11 @@ pub(super) fn ff_ldl<S: Simd>(
         }
         out_of_range.any()
     });
+    check_leaves(out_of_range)
+}
+
+/// Releases whether a leaf is out of range.
+pub(crate) fn check_leaves(out_of_range: bool) -> Result<(), KeyFault> {
     if declassify(out_of_range, "only a key that is refused has such a leaf") {
         return Err(KeyFault::Quality);
     }
@@ -92,15 +97,15 @@ pub(super) fn ff_ldl<S: Simd>(
 
 /// One level of the tree. Each run of `size` elements is a node's D, and becomes its D00 and D11.
 #[inline(always)]
-fn build_level<R: Real>(
-    diagonal: &mut [Complex<R>],
+pub(crate) fn build_level<R: Real>(
+    mut diagonal: &mut [Complex<R>],
     size: usize,
     roots: &[impl Factor<R>],
-    l10_conjugates: &mut [Complex<R>],
+    mut l10_conjugates: &mut [Complex<R>],
 ) {
     let m = size / 2;
-    for (d, l10_conjugate) in
-        diagonal.chunks_exact_mut(size).zip(l10_conjugates.chunks_exact_mut(m))
+    while let Some(d) = diagonal.split_off_mut(..size)
+        && let Some(l10_conjugate) = l10_conjugates.split_off_mut(..m)
     {
         for i in 0..m {
             let [d0, d1] = split(d[i], d[m + i], roots[m + i]);
@@ -129,11 +134,10 @@ fn build_twigs<S: Simd>(
             (row[i], row[4 + i]) = (value.re, value.im);
         }
     }
-    let (mut out_of_range, [least, greatest]) = (S::U64::splat(0), parameters.leaf_range);
+    let mut out_of_range = S::U64::splat(0);
     for (leaf, d) in nodes.iter().enumerate() {
-        out_of_range = out_of_range | outside(d.re, least, greatest);
-        // sigma' = sigma / sqrt(d)
-        let inverse_sigma = square_root(d.re) * S::F64::splat(parameters.inverse_sigma);
+        out_of_range = out_of_range | parameters.is_out_of_range(d.re);
+        let inverse_sigma = parameters.inverse_sigma_of(d.re);
         [rows[TWO_SIGMA_SQUARED][leaf], rows[LN_CCS][leaf]] = parameters.width(inverse_sigma);
         rows[INVERSE_SIGMA][leaf] = inverse_sigma;
     }
@@ -146,6 +150,18 @@ fn build_twigs<S: Simd>(
 }
 
 impl Parameters {
+    /// All ones where a leaf's value d does not give sigma_min <= sigma' <= sigma_max.
+    #[inline(always)]
+    pub fn is_out_of_range<R: Real>(&self, d: R) -> R::Bits {
+        outside(d, self.leaf_range[0], self.leaf_range[1])
+    }
+
+    /// 1/sigma', where sigma' = sigma / sqrt(d).
+    #[inline(always)]
+    pub fn inverse_sigma_of<R: Real>(&self, d: R) -> R {
+        square_root(d) * R::splat(self.inverse_sigma)
+    }
+
     /// From 1/sigma', the two numbers of a [`Width`]: 2 sigma'^2, and ln ccs = ln(sigma_min / sigma').
     #[inline(always)]
     pub fn width<R: Real>(&self, inverse_sigma: R) -> [R; 2] {

@@ -24,7 +24,8 @@ use bytemuck::Zeroable;
 
 pub(crate) use self::{
     abreast::{ABREAST, abreast_blocks},
-    ff_ldl::{Leaf, Tree},
+    ff_ldl::{Leaf, Tree, build_level, check_leaves},
+    node::sample_node,
     parameters::{BASE_SAMPLER, FALCON_512, FALCON_1024, Parameters},
     sampler_z::{SamplerZ, TwoStreams},
 };

@@ -8,7 +8,7 @@ use crate::{
 
 /// A child of a node.
 #[derive(Clone, Copy)]
-pub(super) enum Child {
+pub(crate) enum Child {
     /// T0, for z0.
     Left = 0,
     /// T1, for z1.
@@ -23,7 +23,7 @@ pub(super) enum Child {
 /// `root(i)` and `l10_conjugate(i)` give what belongs to element i of t0 or t1. `recurse` samples at
 /// a child, in place, with what is left of `room`. That has at least the length of `t`.
 #[inline(always)]
-pub(super) fn sample_node<R: Real>(
+pub(crate) fn sample_node<R: Real>(
     simd: impl Simd,
     t: &mut [Complex<R>],
     room: &mut [Complex<R>],

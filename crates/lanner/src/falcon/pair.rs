@@ -6,7 +6,7 @@
 
 use super::parameters::{LENGTH_BOUND, Parameters};
 use crate::{
-    arch::{Block, LOW_63, Real, Simd, Vector, declassify, kernel},
+    arch::{Block, Integer, LOW_63, Real, Simd, Vector, declassify, each_word, kernel},
     encoding::keys::small_limit,
     math::reciprocal,
     memory::{cut, fft_blocks},
@@ -37,6 +37,19 @@ impl Pairs for Parameters {
     }
 }
 
+/// The number of entries above the word's low 63 bits.
+#[inline(always)]
+fn magnitude<V: Integer<Lane = u64>>(word: V, tails: &[[u64; 16]]) -> V {
+    let (uniform, mut size) = (word & V::splat(LOW_63), V::splat(0));
+    for run in tails {
+        for &tail in run {
+            // Both are below 2^63, so the difference's top bit says which is greater.
+            size = size + ((uniform - V::splat(tail)) >> 63);
+        }
+    }
+    size
+}
+
 /// Draws eight coefficients from each row, and the last eight again until the sum is odd.
 fn draw_odd<S: Simd>(simd: S, rows: &mut Rows, tails: &[[u64; 16]], polynomial: &mut [i16]) {
     kernel!(simd, {
@@ -46,13 +59,11 @@ fn draw_odd<S: Simd>(simd: S, rows: &mut Rows, tails: &[[u64; 16]], polynomial: 
         loop {
             for group in &mut groups[first..] {
                 let word = rows.next(simd);
-                let (uniform, mut size) = (word & S::U64::splat(LOW_63), S::U64::splat(0));
-                for run in tails {
-                    for &tail in run {
-                        // Both are below 2^63, so the difference's top bit says which is greater.
-                        size = size + ((uniform - S::U64::splat(tail)) >> 63);
-                    }
-                }
+                let size = each_word::<S>(
+                    word,
+                    #[inline(always)]
+                    |word| magnitude(word, tails),
+                );
                 // The word's top bit is the sign. With a mask of all ones, (x ^ mask) - mask is -x.
                 let negative = S::F64::from_bits(word).sign_mask();
                 *group = S::narrow((size ^ negative) - negative);

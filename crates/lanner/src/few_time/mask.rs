@@ -2,16 +2,16 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::Token;
+use super::{Profile, Token};
 use crate::{
-    arch::{Block, Simd, kernel},
+    arch::{Block, Shorts, Simd, kernel},
     memory::{blocks_for, cut, total},
     ntru::Workspace,
     random::{
-        chacha::{ChaCha, Rows},
+        chacha::{Batch, ChaCha, Rows},
         wide_gaussian::SLACK,
     },
-    ring::modular::canonical,
+    ring::{Residues, modular::canonical},
 };
 
 /// A Gaussian vector (u1, u2), as a view of memory that holds u2 and the image u1 + u2 h.
@@ -39,20 +39,49 @@ impl<'a> Mask<'a> {
 
     /// Draws a fresh mask for this token's public key. It leaves `work.c` alone.
     pub fn draw<S: Simd>(&mut self, simd: S, token: &Token, work: &mut Workspace) {
-        let (n, ring) = (self.u2.len(), token.profile.rules.ring);
-        let drawn = work.scratch.values(2 * n + SLACK);
-        token.profile.mask.fill(simd, &mut Rows::new(self.generator), drawn);
+        self.draw_for(simd, token.profile, token.basis.h, work);
+    }
+
+    /// [`Self::draw`], given the NTT of the public key.
+    pub fn draw_for<S: Simd>(
+        &mut self,
+        simd: S,
+        profile: &Profile,
+        h: &[Residues],
+        work: &mut Workspace,
+    ) {
+        let (n, ring) = (self.u2.len(), profile.rules.ring);
+        let [pair, drawn] =
+            work.scratch.cut([blocks_for::<Batch>(2), blocks_for::<i16>(2 * n + SLACK)]);
+        let drawn = &mut cast_slice_mut(drawn)[..2 * n + SLACK];
+        let pair: &mut [Batch; 2] = &mut cast_slice_mut(pair)[0];
+        profile.mask.fill(simd, &mut Rows::within(self.generator, pair), drawn);
         let (u2, u1) = drawn[..2 * n].split_at_mut(n);
         self.u2.copy_from_slice(u2);
         self.image.copy_from_slice(u1);
-        add_modulo_q(simd, self.image, ring.multiply(simd, ring.forward(simd, u2), token.basis.h));
+        add_modulo_q(simd, self.image, ring.multiply(simd, ring.forward(simd, u2), h));
+    }
+
+    /// Writes c + u1 + u2 h, in [0, q).
+    pub fn add_image<S: Simd>(&self, simd: S, c: &[i16], masked_c: &mut [i16]) {
+        masked_c.copy_from_slice(self.image);
+        add_modulo_q(simd, masked_c, c);
+    }
+
+    /// Replaces x2 with x2 - u2.
+    pub fn remove(&self, x2: &mut [i16]) {
+        for (x2, &u2) in x2.iter_mut().zip(&*self.u2) {
+            *x2 = x2.wrapping_sub(u2);
+        }
     }
 }
 
 /// Leaves in `sum` the representative in [0, q) of a sum of two values of at most q in magnitude.
-pub(super) fn add_modulo_q<S: Simd>(simd: S, sum: &mut [i16], addend: &[i16]) {
+fn add_modulo_q<S: Simd>(simd: S, sum: &mut [i16], addend: &[i16]) {
     kernel!(simd, {
-        for (sum, &addend) in cast_slice_mut::<_, S::I16>(sum).iter_mut().zip(cast_slice(addend)) {
+        for (sum, &addend) in
+            cast_slice_mut::<_, Shorts<S>>(sum).iter_mut().zip(cast_slice::<_, Shorts<S>>(addend))
+        {
             *sum = canonical(*sum + addend);
         }
     })

@@ -18,6 +18,7 @@ mod token;
 pub(crate) use certificate::{CERTIFICATE_CONTEXT, Issuer, write_certified};
 pub(crate) use mask::Mask;
 pub(crate) use profile::{
-    MAX_USES, NEAREST_PLANE_512, NEAREST_PLANE_1024, ONLINE_PREFIX_LEN, Profile, ROUND_OFF_512,
+    MAX_USES, NEAREST_PLANE_512, NEAREST_PLANE_1024, ONLINE_PREFIX_LEN, Preimage, Profile,
+    ROUND_OFF_512,
 };
-pub(crate) use token::Token;
+pub(crate) use token::{Token, sign_masked};

@@ -6,14 +6,14 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::{Mask, Profile, mask::add_modulo_q, profile::Preimage};
+use super::{Mask, Profile, profile::Preimage};
 use crate::{
     Form, Result,
     arch::{Aligned, Block, Real, Simd, Vector, declassify, kernel},
     ntru::{Basis, Workspace},
     pinning::observe,
     random::shake::Squeezer,
-    ring::{MAX_DEGREE, fft},
+    ring::{MAX_DEGREE, Residues, fft},
     rules::Salt,
     signing::{self, Envelope, Retries},
 };
@@ -36,18 +36,12 @@ impl<'a> Token<'a> {
     pub fn sign<'w, S: Simd>(
         &self,
         simd: S,
-        (salt, hash): (&Salt, &mut Squeezer),
+        salted: (&Salt, &mut Squeezer),
         mask: &mut Mask,
         work: &'w mut Workspace,
     ) -> Result<&'w [u8]> {
-        let (rules, h) = (self.profile.rules, self.basis.h);
-        let envelope =
-            Envelope { rules, h, salt, retries: Retries::round_3(rules), form: Form::Padded };
-        signing::sign(simd, &envelope, hash, work, |_| Attempts {
-            token: self,
-            mask,
-            is_spent: false,
-        })
+        let attempt = |mask: &Mask, work: &mut Workspace| self.attempt(simd, mask, work);
+        sign_masked(simd, (self.profile, self.basis.h), salted, mask, work, attempt)
     }
 
     /// Writes x2 - u2 to `work.s2`, and gives the squared length of the preimage (x1, x2).
@@ -56,8 +50,7 @@ impl<'a> Token<'a> {
         // The caller scrubs the stack, and this with it.
         let Aligned(masked_c) = &mut Aligned([0; MAX_DEGREE]);
         let masked_c = &mut masked_c[..rules.n()];
-        masked_c.copy_from_slice(mask.image);
-        add_modulo_q(simd, masked_c, work.c);
+        mask.add_image(simd, work.c, masked_c);
 
         let (t, x2) = (&mut work.scratch.coordinates(), &mut *work.s2);
         basis.target(simd, masked_c, t);
@@ -69,26 +62,47 @@ impl<'a> Token<'a> {
         basis.s2(simd, t, x2);
 
         let squared_length = rules.squared_norm(simd, basis.h, masked_c, work.scratch.copy_of(x2));
-        for (x2, &u2) in x2.iter_mut().zip(&*mask.u2) {
-            *x2 = x2.wrapping_sub(u2);
-        }
+        mask.remove(x2);
         squared_length
     }
 }
 
-struct Attempts<'a, 'm> {
-    token: &'a Token<'a>,
+/// [`Token::sign`], for the key whose NTT is `h` and whose [`Token::attempt`] is `attempt`.
+pub(crate) fn sign_masked<'w, S: Simd>(
+    simd: S,
+    (profile, h): (&Profile, &[Residues]),
+    (salt, hash): (&Salt, &mut Squeezer),
+    mask: &mut Mask,
+    work: &'w mut Workspace,
+    attempt: impl Fn(&Mask, &mut Workspace) -> u64,
+) -> Result<&'w [u8]> {
+    let rules = profile.rules;
+    let envelope =
+        Envelope { rules, h, salt, retries: Retries::round_3(rules), form: Form::Padded };
+    signing::sign(simd, &envelope, hash, work, |_| Attempts {
+        profile,
+        h,
+        attempt,
+        mask,
+        is_spent: false,
+    })
+}
+
+struct Attempts<'a, 'm, A> {
+    profile: &'a Profile,
+    h: &'a [Residues],
+    attempt: A,
     mask: &'a mut Mask<'m>,
     is_spent: bool,
 }
 
-impl<S: Simd> signing::Attempts<S> for Attempts<'_, '_> {
+impl<S: Simd, A: Fn(&Mask, &mut Workspace) -> u64> signing::Attempts<S> for Attempts<'_, '_, A> {
     fn sample(&mut self, simd: S, work: &mut Workspace) -> bool {
         if core::mem::replace(&mut self.is_spent, true) {
-            self.mask.draw(simd, self.token, work);
+            self.mask.draw_for(simd, self.profile, self.h, work);
         }
-        let squared_length = self.token.attempt(simd, self.mask, work);
-        let cap = S::Real::splat(self.token.profile.cap);
+        let squared_length = (self.attempt)(self.mask, work);
+        let cap = S::Real::splat(self.profile.cap);
         let squared_cap = (cap * cap).floor().round_to_integer().lanes()[0];
         declassify(squared_length <= squared_cap, "the scheme's own retry; the mask is then spent")
     }

@@ -10,15 +10,17 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::{Coordinates, Workspace};
+use super::{Coordinates, Workspace, slot};
 use crate::{
     KeyFault,
-    arch::{Bits, Block, Complex, Real, Simd, Vector, declassify, declassify_slice, kernel},
+    arch::{
+        Bits, Block, Complex, Real, Shorts, Simd, Vector, declassify, declassify_slice, kernel,
+    },
     encoding::keys::{LARGE_LIMIT, decode_private},
-    math::{outside, reciprocal},
+    math::reciprocal,
     memory::{blocks_for, cut, fft_blocks, total},
     ring::{
-        Q, Residues, Ring,
+        Residues, Ring,
         fft::{self, slots, slots_mut},
         modular::{canonical, exceeds},
     },
@@ -99,10 +101,7 @@ impl<'a> Basis<'a> {
         h_ntt.copy_from_slice(h);
         let h_ntt = ring.forward(simd, h_ntt);
 
-        // G = hF modulo q, so the equation holds modulo q. The FFT then tests it exactly.
-        big_g.copy_from_slice(big_f);
-        ring.multiply(simd, ring.forward(simd, big_g), h_ntt);
-        let too_large = exceeds(simd, big_g, LARGE_LIMIT);
+        let too_large = self::big_g(simd, ring, big_f, h_ntt, big_g);
         let (g_hat, big_g_hat) = diagonal.split_at_mut(fft_blocks(n));
         for (coefficients, spectrum) in
             [(f, &mut *f_hat), (g, g_hat), (big_f, big_f_hat), (big_g, big_g_hat)]
@@ -110,23 +109,20 @@ impl<'a> Basis<'a> {
             fft::forward(simd, coefficients, spectrum);
         }
         let unequal = gram_ldl(simd, [f_hat, big_f_hat], [g_hat, big_g_hat], l10_conjugate);
-        if declassify(too_large | unequal, "only a key that is refused fails the equation") {
-            return Err(KeyFault::NtruEquation);
-        }
+        check_equation(too_large | unequal)?;
         Ok(Checked { h, coefficients: [f, g, big_f, big_g], diagonal })
     }
 
     /// t = (c, 0) B^-1 = (-cF/q, cf/q), the target of Falcon's Sign (algorithm 10).
     pub fn target<S: Simd>(&self, simd: S, c: &[i16], t: &mut Coordinates) {
-        const INVERSE_Q: f64 = 1.0 / Q as f64;
         fft::forward(simd, c, t.z0);
         let [f, big_f] = [self.f, self.big_f].map(slots::<S>);
         let [z0, z1, t1] = [&mut *t.z0, t.z1, t.t1].map(slots_mut::<S>);
         kernel!(simd, {
             for i in 0..f.len() {
                 let c = z0[i];
-                z0[i] = (c * big_f[i]).scale(S::F64::splat(-INVERSE_Q));
-                t1[i] = (c * f[i]).scale(S::F64::splat(INVERSE_Q));
+                z0[i] = slot::t0(c, big_f[i]);
+                t1[i] = slot::t1(c, f[i]);
                 z1[i] = t1[i];
             }
         });
@@ -141,7 +137,7 @@ impl<'a> Basis<'a> {
         let t0 = slots_mut::<S>(t.z0);
         kernel!(simd, {
             for i in 0..l10_conjugate.len() {
-                t0[i] = t0[i] + (t1[i] - z1[i]).mul_conjugate(l10_conjugate[i]);
+                t0[i] = slot::adjust_t0(t0[i], t1[i], z1[i], l10_conjugate[i]);
             }
         })
     }
@@ -173,7 +169,7 @@ pub(super) fn invertible<'a, S: Simd>(
 }
 
 /// Writes h = g/f, in [0, q).
-fn public_key<S: Simd>(
+pub(crate) fn public_key<S: Simd>(
     simd: S,
     ring: &Ring,
     [f, g]: [&[i16]; 2],
@@ -183,7 +179,8 @@ fn public_key<S: Simd>(
     let inverse = invertible(simd, ring, f, room).ok_or(KeyFault::NotInvertible)?;
     Ring::invert(simd, inverse);
     h.copy_from_slice(g);
-    let values: &mut [S::I16] = cast_slice_mut(ring.multiply(simd, ring.forward(simd, h), inverse));
+    let values: &mut [Shorts<S>] =
+        cast_slice_mut(ring.multiply(simd, ring.forward(simd, h), inverse));
     kernel!(simd, {
         for value in values {
             *value = canonical(*value);
@@ -193,8 +190,30 @@ fn public_key<S: Simd>(
     Ok(())
 }
 
-/// Forms the Gram matrix B B* and runs [`ldl`] on it. D00 and D11 overwrite the FFTs of g and G.
-/// The result tells whether fG - gF differs from q.
+/// Writes G = hF modulo q, and tells whether a coefficient is too large. The NTRU equation then holds
+/// modulo q, and the FFT tests it exactly.
+pub(crate) fn big_g<S: Simd>(
+    simd: S,
+    ring: &Ring,
+    big_f: &[i16],
+    h: &[Residues],
+    big_g: &mut [i16],
+) -> bool {
+    big_g.copy_from_slice(big_f);
+    ring.multiply(simd, ring.forward(simd, big_g), h);
+    exceeds(simd, big_g, LARGE_LIMIT)
+}
+
+/// Releases whether the NTRU equation fails.
+pub(crate) fn check_equation(fails: bool) -> Result<(), KeyFault> {
+    if declassify(fails, "only a key that is refused fails the equation") {
+        return Err(KeyFault::NtruEquation);
+    }
+    Ok(())
+}
+
+/// [`slot::gram_ldl`] in every slot. D00 and D11 overwrite the FFTs of g and G. The result tells
+/// whether fG - gF differs from q.
 fn gram_ldl<S: Simd>(
     simd: S,
     [f, big_f]: [&[Block]; 2],
@@ -206,18 +225,9 @@ fn gram_ldl<S: Simd>(
     kernel!(simd, {
         let mut unequal = S::U64::splat(0);
         for i in 0..f.len() {
-            // The mean over the slots of a nonzero integer polynomial's squared modulus is at
-            // least 1, and rounding errors are far smaller. So some slot shows any difference.
-            let difference =
-                f[i] * big_g[i] - g[i] * big_f[i] - Complex::real(S::F64::splat(Q.into()));
-            unequal = unequal | outside(difference.norm(), 0.0, 0.25);
-
-            let g00 = Complex::real(g[i].norm() + f[i].norm());
-            let g11 = Complex::real(big_g[i].norm() + big_f[i].norm());
-            let g01 = g[i].mul_conjugate(big_g[i]) + f[i].mul_conjugate(big_f[i]);
-            let d11;
-            [l10_conjugate[i], d11] = ldl(g00, g01, g11);
-            (g[i], big_g[i]) = (g00, d11);
+            let basis = [f[i], g[i], big_f[i], big_g[i]];
+            unequal = unequal | slot::misses_q(basis);
+            [g[i], l10_conjugate[i], big_g[i]] = slot::gram_ldl(basis);
         }
         unequal.any()
     })

@@ -2,9 +2,10 @@
 
 mod basis;
 mod ntru_gen;
+pub(crate) mod slot;
 pub(crate) mod solver;
 mod workspace;
 
-pub(crate) use basis::{Basis, ldl};
-pub(crate) use ntru_gen::{Pairs, ntru_gen};
+pub(crate) use basis::{Basis, big_g, check_equation, ldl, public_key};
+pub(crate) use ntru_gen::{MAX_KEYS, Pairs, ntru_gen};
 pub(crate) use workspace::{Coordinates, Workspace};

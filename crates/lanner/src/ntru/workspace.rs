@@ -20,7 +20,7 @@ pub(crate) struct Workspace<'a> {
     pub scratch: Scratch<'a>,
 }
 
-/// The room of four FFTs. A step borrows it under one view, so no two steps can hold it at once.
+/// The room of some FFTs, usually four. A step borrows it under one view, so no two steps can hold it at once.
 pub(crate) struct Scratch<'a>(&'a mut [Block]);
 
 /// The target t = (t0, t1) on its way to the lattice point z = (z0, z1), all as FFTs.
@@ -64,8 +64,12 @@ impl Scratch<'_> {
 }
 
 impl<'a> Workspace<'a> {
-    const fn layout(n: usize) -> [usize; 3] {
-        [4 * fft_blocks(n), blocks_for::<i16>(n), blocks_for::<i16>(n + SLACK)]
+    const fn layout(n: usize) -> [usize; 2] {
+        [4 * fft_blocks(n), Self::polynomial_blocks(n)]
+    }
+
+    const fn polynomial_layout(n: usize) -> [usize; 2] {
+        [blocks_for::<i16>(n), blocks_for::<i16>(n + SLACK)]
     }
 
     /// The memory that [`Self::over`] takes.
@@ -73,9 +77,20 @@ impl<'a> Workspace<'a> {
         total(Self::layout(n))
     }
 
+    /// The memory of c and s2.
+    pub const fn polynomial_blocks(n: usize) -> usize {
+        total(Self::polynomial_layout(n))
+    }
+
     /// A workspace in the caller's memory. The caller wipes that, and scrubs the stack.
     pub fn over(memory: &'a mut [Block], n: usize) -> Self {
-        let [scratch, s2, c] = cut(memory, Self::layout(n));
+        let [scratch, polynomials] = cut(memory, Self::layout(n));
+        Self::beside(scratch, polynomials, n)
+    }
+
+    /// [`Self::over`], for a signer that needs a scratch of another size.
+    pub fn beside(scratch: &'a mut [Block], polynomials: &'a mut [Block], n: usize) -> Self {
+        let [s2, c] = cut(polynomials, Self::polynomial_layout(n));
         Self { c: cast_slice_mut(c), s2: cast_slice_mut(s2), scratch: Scratch(scratch) }
     }
 

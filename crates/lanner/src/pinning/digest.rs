@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Enough for a batch to walk the tree abreast.
-const MESSAGES: [&[u8]; 5] = [b"", b"a", b"ab", b"abc", b"abcd"];
+pub(super) const MESSAGES: [&[u8]; 5] = [b"", b"a", b"ab", b"abc", b"abcd"];
 
 /// A way of signing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,11 +47,15 @@ pub struct Mismatch {
 /// The first that differs.
 pub fn check() -> Result<(), Mismatch> {
     let mut cases = Scheme::ALL.into_iter().flat_map(|scheme| Path::ALL.map(|path| (scheme, path)));
-    cases.try_for_each(|(scheme, path)| check_one(scheme, path))
+    cases.try_for_each(|(scheme, path)| check_one(scheme, path))?;
+    super::embedded::check()
 }
 
 pub(super) fn check_one(scheme: Scheme, path: Path) -> Result<(), Mismatch> {
-    let found = digest(scheme, path).expect("signing failed");
+    compare(scheme, path, digest(scheme, path).expect("signing failed"))
+}
+
+pub(super) fn compare(scheme: Scheme, path: Path, found: u64) -> Result<(), Mismatch> {
     let pinned = PINNED_CENTRES.iter().find(|(name, _)| *name == scheme.name());
     let pinned = pinned.map(|(_, digests)| digests[usize::from(path == Path::NoSnapshots)]);
     if pinned == Some(found) { Ok(()) } else { Err(Mismatch { scheme, path, found }) }
@@ -87,9 +91,9 @@ fn digest(scheme: Scheme, path: Path) -> Result<u64> {
 /// Adds a hash of these values to the digest, if one is being taken. A sum ignores order, so a batch
 /// gives what its signatures give alone. It need only catch accidents.
 #[inline(never)]
-pub(super) fn add(values: &[f64]) {
+pub(super) fn add(values: &mut dyn Iterator<Item = f64>) {
     if let Some(sum) = sum::replace(None) {
-        let hash = values.iter().fold(0u64, |hash, value| {
+        let hash = values.fold(0u64, |hash, value| {
             // An odd multiplier and a shift are each one-to-one, so one changed value always shows.
             let mixed = (hash ^ value.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             mixed ^ mixed >> 29
@@ -99,7 +103,7 @@ pub(super) fn add(values: &[f64]) {
 }
 
 /// The digest that is being taken.
-mod sum {
+pub(super) mod sum {
     #[cfg(feature = "std")]
     pub fn replace(sum: Option<u64>) -> Option<u64> {
         std::thread_local!(static SUM: core::cell::Cell<Option<u64>> = Default::default());
@@ -118,7 +122,7 @@ mod sum {
 }
 
 /// A random source whose bytes count up.
-struct Counter(u8);
+pub(super) struct Counter(pub u8);
 
 impl TryRng for Counter {
     type Error = Infallible;

@@ -7,6 +7,8 @@
 
 #[cfg(any(feature = "pinning", all(test, feature = "std")))]
 mod digest;
+#[cfg(any(feature = "pinning", all(test, feature = "std")))]
+mod embedded;
 #[cfg(all(test, feature = "std"))]
 pub(crate) mod tests;
 
@@ -18,5 +20,12 @@ pub use digest::{Mismatch, Path, check, presign_repeatably};
 #[inline(always)]
 pub(crate) fn observe(_values: &[f64]) {
     #[cfg(any(feature = "pinning", all(test, feature = "std")))]
-    digest::add(_values);
+    digest::add(&mut _values.iter().copied());
+}
+
+/// [`observe`], for values that do not lie in order.
+#[inline(always)]
+pub(crate) fn observe_each<R: crate::arch::Real>(_values: impl Iterator<Item = R>) {
+    #[cfg(any(feature = "pinning", all(test, feature = "std")))]
+    digest::add(&mut _values.map(|value| value.lanes()[0]));
 }

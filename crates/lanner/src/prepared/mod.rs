@@ -20,16 +20,12 @@ use crate::{
     Error, Result,
     arch::{SecretBuffer, Simd, scrub_stack_after},
     encoding::keys::private_key_len,
-    ntru::{Pairs, Workspace, ntru_gen, solver},
+    ntru::{MAX_KEYS, Pairs, Workspace, ntru_gen, solver},
     random::chacha::{ChaCha, Rows, Seed},
 };
 
 /// Stack that making a key may touch, and that is scrubbed.
 const SEARCH_FRAMES: usize = 36 * 1024;
-
-/// Fewer than one solved pair in 100 is then refused, so this many all are with probability below
-/// 2^-400.
-const MAX_KEYS: usize = 64;
 
 /// [`Workspace::with`], for work that makes a key. This workspace is on the heap, which leaves the
 /// stack to the solver.

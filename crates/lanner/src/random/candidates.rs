@@ -17,7 +17,10 @@
 //! ahead, in vector lanes, and a trial is left with a few additions and products. u always has 64
 //! bits, where the specification reads as few bytes as decide the trial.
 
+mod one_by_one;
+
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+pub(crate) use one_by_one::OneByOne;
 
 use super::{
     chacha::{Batch, ChaCha, Entropy},
@@ -32,6 +35,15 @@ pub(crate) struct Width {
     pub two_sigma_squared: f64,
     /// ccs = sigma_min / sigma' makes a trial succeed equally often at every width.
     pub ln_ccs: f64,
+}
+
+/// floor(mu) + z, then the left and the right side of the test above.
+#[inline(always)]
+fn trial<V: Real>([mu, floor]: [V; 2], [z, budget]: [V; 2], width: Width) -> [V; 3] {
+    let integer = floor + z;
+    let z_minus_r = integer - mu;
+    let limit = (budget + V::splat(width.ln_ccs)) * V::splat(width.two_sigma_squared);
+    [integer, z_minus_r * z_minus_r, limit]
 }
 
 /// The memory of a stream that holds at least this many candidates at a time.
@@ -88,8 +100,7 @@ impl<'a, E: Entropy> Candidates<'a, E> {
         }
     }
 
-    /// Tries the next `V::LANES` candidates without spending them. Each lane gives floor(mu) + z,
-    /// then the left and the right side of the test above.
+    /// Tries the next `V::LANES` candidates without spending them. Each lane gives its [`trial`].
     #[inline(always)]
     fn peek<S: Simd, V: Real>(&mut self, simd: S, mu: V, width: Width) -> [V; 3] {
         let (z, budget) = loop {
@@ -99,10 +110,7 @@ impl<'a, E: Entropy> Candidates<'a, E> {
                 _ => self.refill(simd),
             }
         };
-        let integer = mu.floor() + z;
-        let z_minus_r = integer - mu;
-        let limit = (budget + V::splat(width.ln_ccs)) * V::splat(width.two_sigma_squared);
-        [integer, z_minus_r * z_minus_r, limit]
+        trial([mu, mu.floor()], [z, budget], width)
     }
 
     /// SamplerZ(mu, sigma'): the first candidate that is accepted. Several are tried at once, and

@@ -3,6 +3,8 @@
 //! Output is used as it lies in the lanes. Row w of a batch holds word w of its sixteen blocks;
 //! lane i of the row is that word of block 2i, plus 2^32 times that word of block 2i + 1.
 
+use core::{num::Wrapping, ops::DerefMut};
+
 use bytemuck::{cast, cast_mut};
 
 use crate::arch::{Aligned, Integer, Secret, Simd, Vector, kernel, unrolled};
@@ -32,6 +34,10 @@ pub(crate) struct ChaCha {
 }
 
 impl ChaCha {
+    /// All zeros, for a place that will hold a stream.
+    #[allow(dead_code, reason = "only tokens with no allocator need it")]
+    pub const BLANK: Self = Self { input: Secret::blank([0; 16]) };
+
     /// The stream whose nonce is `stream` as a little-endian integer.
     pub fn new(seed: &Seed, stream: u32) -> Self {
         let mut input = Secret::<[u32; 16]>::zeroed();
@@ -118,10 +124,27 @@ impl Entropy for ChaCha {
     }
 }
 
+impl ChaCha {
+    /// Half of [`Entropy::next_pair`], one block at a time.
+    #[inline(never)]
+    pub fn next_batch(&mut self, batch: &mut Batch) {
+        let halves: &mut [[u32; 16]; 16] = cast_mut(batch);
+        for (half, &number) in BLOCK_NUMBERS[..16].iter().enumerate() {
+            blocks(
+                &self.input,
+                Wrapping(number),
+                #[inline(always)]
+                |row, word| halves[row][half] = word.0,
+            );
+        }
+        self.input[12] += 16;
+    }
+}
+
 /// A key stream, read one row at a time. Dropping it skips the rest of a pair of batches.
-pub(crate) struct Rows<'a> {
+pub(crate) struct Rows<'a, P = Secret<[Batch; 2]>> {
     stream: &'a mut ChaCha,
-    pair: Secret<[Batch; 2]>,
+    pair: P,
     used: usize,
 }
 
@@ -136,6 +159,13 @@ impl<'a> Rows<'a> {
         let mut rows = Self { used: 32 - first.len(), ..Self::new(stream) };
         bytemuck::cast_slice_mut(&mut *rows.pair)[rows.used..].copy_from_slice(first);
         rows
+    }
+}
+
+impl<'a, P: DerefMut<Target = [Batch; 2]>> Rows<'a, P> {
+    /// [`Rows::new`], with the batches in memory that its owner wipes.
+    pub fn within(stream: &'a mut ChaCha, pair: P) -> Self {
+        Self { stream, pair, used: 32 }
     }
 
     #[inline(always)]

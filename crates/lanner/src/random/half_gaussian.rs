@@ -2,7 +2,7 @@
 
 use super::chacha::Batch;
 use crate::{
-    arch::{Bits, LOW_63, Real, Simd, Thresholds, Vector, kernel},
+    arch::{Bits, Integer, LOW_63, Real, Simd, Thresholds, Vector, kernel},
     math::{logarithm, unit_fraction},
 };
 
@@ -40,24 +40,33 @@ impl HalfGaussian {
         z: &mut [S::F64; GROUPS],
         budgets: &mut [S::F64; GROUPS],
     ) {
-        let (rcdt, inverse, high_mask) = (&self.rcdt, self.inverse, (1 << (self.bits - 63)) - 1);
         kernel!(simd, {
             let rows: &[S::U64; 16] = bytemuck::cast_ref(batch);
             let (mut lower, mut upper) = (rows[14], rows[15]);
             for group in 0..GROUPS {
                 let (word, u) = (rows[2 * group], rows[2 * group + 1]);
-                // Nine bits of `lower`, with those of `upper` above them.
-                let high = S::U64::splat(511).select(lower, upper << 9) & S::U64::splat(high_mask);
+                let high = self.index_high(lower, upper);
                 (lower, upper) = (lower >> 9, upper >> 9);
-                let low = word & S::U64::splat(LOW_63);
-                let z0 = S::F64::from_integer(S::count_above(rcdt, high, low));
-                // Both values of z are computed, and b, spread over a whole word, picks one.
-                let (up, down) = (z0 + S::F64::splat(1.0), S::F64::splat(0.0) - z0);
-                let b = S::F64::from_bits(word).sign_mask();
-                z[group] = S::F64::from_bits(b.select(up.to_bits(), down.to_bits()));
-                budgets[group] =
-                    z0 * z0 * S::F64::splat(inverse) - logarithm(unit_fraction::<S::F64>(u, 0.5));
+                let z0 = S::count_above(&self.rcdt, high, word & S::U64::splat(LOW_63));
+                [z[group], budgets[group]] = self.candidate(z0, word, u);
             }
         })
+    }
+
+    /// An index's bits above the 63rd: nine of `lower`, with those of `upper` above them.
+    #[inline(always)]
+    pub(super) fn index_high<V: Integer<Lane = u64>>(&self, lower: V, upper: V) -> V {
+        V::splat(511).select(lower, upper << 9) & V::splat((1 << (self.bits - 63)) - 1)
+    }
+
+    /// z and its budget, where b is the top bit of `word`.
+    #[inline(always)]
+    pub(super) fn candidate<R: Real>(&self, z0: R::Bits, word: R::Bits, u: R::Bits) -> [R; 2] {
+        let z0 = R::from_integer(z0);
+        // Both values of z are computed, and b, spread over a whole word, picks one.
+        let (up, down) = (z0 + R::splat(1.0), R::splat(0.0) - z0);
+        let b = R::from_bits(word).sign_mask();
+        let budget = z0 * z0 * R::splat(self.inverse) - logarithm(unit_fraction::<R>(u, 0.5));
+        [R::from_bits(b.select(up.to_bits(), down.to_bits())), budget]
     }
 }

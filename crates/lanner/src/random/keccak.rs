@@ -1,5 +1,8 @@
 //! The Keccak-f\[1600\] permutation of FIPS 202, on one state in each lane.
 
+#[cfg(any(microcontroller, all(test, feature = "std")))]
+mod interleaved;
+
 use crate::arch::{Bits, Simd, Vector, kernel, unrolled};
 
 /// Bytes that SHAKE256 absorbs or squeezes for each permutation.
@@ -28,6 +31,14 @@ const ROTATIONS: [usize; 25] = {
     }
     rotations
 };
+
+/// A word of input as a state holds it.
+#[inline(always)]
+pub(super) fn state_word(word: u64) -> u64 {
+    #[cfg(microcontroller)]
+    let word = interleaved::interleave(word);
+    word
+}
 
 #[cfg_attr(not(microcontroller), inline(always))]
 #[cfg_attr(microcontroller, inline(never))]
@@ -123,6 +134,10 @@ pub(super) fn duplex<S: Simd>(
     #[cfg(backend = "neon")]
     if let Some(simd) = simd.with_sha3() {
         return duplex(simd, state, input, output, sideline);
+    }
+    #[cfg(microcontroller)]
+    if S::KeccakWord::LANES == 1 {
+        return interleaved::duplex(state, input, output);
     }
     kernel!(simd, {
         let mut words = [S::KeccakWord::splat(0); 25];

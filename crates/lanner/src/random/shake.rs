@@ -2,8 +2,8 @@
 
 use core::slice;
 
-use super::keccak::duplex;
 pub(crate) use super::keccak::{RATE, RateBlock, Sideline};
+use super::keccak::{duplex, state_word};
 use crate::arch::Simd;
 
 /// A sponge that is absorbing.
@@ -58,15 +58,16 @@ impl Shake256 {
     pub fn finish(&self) -> Squeezer<'static> {
         let mut state = self.state;
         for (word, &bytes) in state.iter_mut().zip(self.pending.as_chunks().0) {
-            *word ^= u64::from_le_bytes(bytes);
+            *word ^= state_word(u64::from_le_bytes(bytes));
         }
         for (word, bits) in padding(self.filled) {
-            state[word] ^= bits;
+            state[word] ^= state_word(bits);
         }
         Squeezer { ahead: &[], state }
     }
 
     /// The first `N` bytes of output, for `N` up to [`RATE`].
+    #[cfg_attr(microcontroller, inline(never))]
     pub fn digest<S: Simd, const N: usize>(simd: S, parts: &[&[u8]]) -> [u8; N] {
         const { assert!(N <= RATE) };
         let mut block = [0; RATE];

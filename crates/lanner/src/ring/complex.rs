@@ -27,6 +27,9 @@ impl<R: Real> Mul for Complex<R> {
 
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
+        if let Some(product) = R::own_product(self, other, false) {
+            return product;
+        }
         Self {
             re: self.re * other.re - self.im * other.im,
             im: self.re * other.im + self.im * other.re,
@@ -40,9 +43,23 @@ impl<R: Real> Complex<R> {
         Self { re, im: R::splat(0.0) }
     }
 
+    #[inline(always)]
+    pub fn sum_and_difference(self, other: Self) -> [Self; 2] {
+        let (re, im) = (self.re.sum_and_difference(other.re), self.im.sum_and_difference(other.im));
+        [Self { re: re[0], im: im[0] }, Self { re: re[1], im: im[1] }]
+    }
+
+    #[inline(always)]
+    pub fn half(self) -> Self {
+        Self { re: self.re.half(), im: self.im.half() }
+    }
+
     /// `self` times the conjugate of `other`.
     #[inline(always)]
     pub fn mul_conjugate(self, other: Self) -> Self {
+        if let Some(product) = R::own_product(self, other, true) {
+            return product;
+        }
         Self {
             re: self.re * other.re + self.im * other.im,
             im: self.im * other.re - self.re * other.im,

@@ -4,6 +4,7 @@
 //! exp(i pi (1 + 4p) / n). This is the specification's order with the index bits reversed, in
 //! which a split or merge pairs the two halves of a slice and needs no shuffle.
 
+pub(crate) mod flat;
 mod in_place;
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
@@ -32,8 +33,7 @@ pub(crate) fn merge<R: Real>(
     odd: Complex<R>,
     root: impl Factor<R>,
 ) -> [Complex<R>; 2] {
-    let turned = odd * root.get();
-    [even + turned, even - turned]
+    even.sum_and_difference(odd * root.get())
 }
 
 /// One step of splitfft (Falcon, algorithm 1), the inverse of [`merge`].
@@ -44,8 +44,8 @@ pub(crate) fn split<R: Real>(
     root: impl Factor<R>,
 ) -> [Complex<R>; 2] {
     // Halving is exact, so it may go on the root, where it waits for nothing.
-    let half = R::splat(0.5);
-    [(plus + minus).scale(half), (plus - minus).mul_conjugate(root.get().scale(half))]
+    let [sum, difference] = plus.sum_and_difference(minus);
+    [sum.half(), difference.mul_conjugate(root.get().half())]
 }
 
 /// [`merge`], or else twice [`split`]; the inverse transform divides once, at its end.
@@ -55,7 +55,11 @@ fn butterfly<R: Real, const MERGE: bool>(
     b: Complex<R>,
     root: impl Factor<R>,
 ) -> [Complex<R>; 2] {
-    if MERGE { merge(a, b, root) } else { [a + b, (a - b).mul_conjugate(root.get())] }
+    if MERGE {
+        return merge(a, b, root);
+    }
+    let [sum, difference] = a.sum_and_difference(b);
+    [sum, difference.mul_conjugate(root.get())]
 }
 
 /// The consecutive layers of butterflies that stay within a set of `SIZE` elements, where element
@@ -208,6 +212,9 @@ pub(crate) fn forward<S: Simd, T: Source<S> + ?Sized>(
             }
         }
     }
+    if cfg!(microcontroller) {
+        return flat::forward_blocks::<S>(coefficients, spectrum);
+    }
     if cfg!(backend = "simd128") {
         return in_place::forward::<S>(coefficients, spectrum);
     }
@@ -260,6 +267,9 @@ pub(crate) fn inverse<S: Simd, T: Sink<S> + ?Sized>(
                 coefficients.put(index, 8 * GROUPS, values.scale(scale));
             }
         }
+    }
+    if cfg!(microcontroller) {
+        return flat::inverse_blocks::<S>(spectrum, coefficients);
     }
     if cfg!(backend = "simd128") {
         return in_place::inverse::<S>(spectrum, coefficients);

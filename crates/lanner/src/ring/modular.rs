@@ -2,7 +2,7 @@
 //! states its bounds.
 
 use super::Q;
-use crate::arch::{Bits, Integer, Short, Simd, Vector, kernel};
+use crate::arch::{Bits, Integer, Short, Shorts, Simd, Vector, kernel};
 
 /// 1/q modulo 2^16.
 pub(super) const Q_INVERSE: i16 = -12287;
@@ -67,6 +67,13 @@ pub(crate) const NORM_CEILING: u32 = 1 << 27;
 /// The sum of squares of values below 2^14 in magnitude: exact below [`NORM_CEILING`], and
 /// otherwise at least that.
 pub(crate) fn squared_norm<S: Simd>(simd: S, values: &[i16]) -> u32 {
+    if cfg!(microcontroller) {
+        let square = |&value: &i16| (i64::from(value) * i64::from(value)) as u64;
+        let sum = values.iter().map(square).fold(0, u64::wrapping_add);
+        // The sum is below 2^39, and any bit above the ceiling's sets that one.
+        let is_above = ((sum >> NORM_CEILING.ilog2()) as u32).wrapping_neg() >> 31;
+        return (sum as u32 % NORM_CEILING) | is_above << NORM_CEILING.ilog2();
+    }
     kernel!(simd, {
         let ceiling = S::U32::splat(NORM_CEILING);
         let mut sums = S::U32::splat(0);
@@ -83,11 +90,11 @@ pub(crate) fn squared_norm<S: Simd>(simd: S, values: &[i16]) -> u32 {
 /// Whether any value exceeds `limit` in magnitude. The answer is as secret as the values.
 pub(crate) fn exceeds<S: Simd>(simd: S, values: &[i16], limit: i16) -> bool {
     kernel!(simd, {
-        let mut outside = S::I16::splat(0);
-        for &value in bytemuck::cast_slice::<_, S::I16>(values) {
+        let mut outside = Shorts::<S>::splat(0);
+        for &value in bytemuck::cast_slice::<_, Shorts<S>>(values) {
             outside = outside
-                | value.less_than(S::I16::splat(-limit))
-                | S::I16::splat(limit).less_than(value);
+                | value.less_than(Shorts::<S>::splat(-limit))
+                | Shorts::<S>::splat(limit).less_than(value);
         }
         outside.any()
     })

@@ -4,14 +4,14 @@
 //! vectors, with an exchange of lanes before each. The result stays in the order that those
 //! exchanges leave, which only this file knows. Degree 1024 is one more layer and two units.
 
-#[cfg(microcontroller)]
+#[cfg(any(microcontroller, all(test, feature = "std")))]
 mod compact;
 #[cfg(backend = "simd128")]
 mod on_demand;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 #[cfg(microcontroller)]
-use compact::{Twiddles, forward_unit, inverse_unit};
+use compact::Twiddles;
 #[cfg(backend = "simd128")]
 use on_demand::Unit;
 
@@ -21,7 +21,7 @@ use super::{
 };
 #[cfg(not(microcontroller))]
 use crate::arch::unrolled;
-use crate::arch::{Aligned, Short, Simd, kernel};
+use crate::arch::{Aligned, Short, Shorts, Simd, kernel};
 
 /// 32 values of a polynomial's NTT, each at most 1.53 q in magnitude.
 pub(crate) type Residues = Aligned<[i16; 32]>;
@@ -53,8 +53,12 @@ struct Twiddles {
 }
 
 /// The root at a node of the tree of factors of x^1024 + 1. Seven has order 2048.
+const fn node_root(node: usize) -> u32 {
+    power(7, (node as u32).reverse_bits() >> 22)
+}
+
 const fn root(node: usize) -> [i16; 2] {
-    factor(power(7, (node as u32).reverse_bits() >> 22))
+    factor(node_root(node))
 }
 
 #[cfg(not(microcontroller))]
@@ -86,6 +90,7 @@ fn splat<V: Short>([w, quotient]: [i16; 2]) -> [V; 2] {
 
 /// (a + bw, a - bw). From inputs of at most q, the layers give at most 1.6, 2.25, then 1.22,
 /// 1.84, 2.52, then 1.24, 1.86, 2.54, then 1.53 times q.
+#[cfg(not(microcontroller))]
 #[inline(always)]
 fn forward_butterfly<V: Short>(layer: usize, a: V, b: V, w: [V; 2]) -> (V, V) {
     let a = match layer {
@@ -153,6 +158,29 @@ fn inverse_unit<S: Simd>(simd: S, x: &mut [S::I16; 16], twiddles: &Twiddles) {
     })
 }
 
+#[cfg(microcontroller)]
+fn forward_unit<S: Simd>(_: S, unit: &mut [S::I16; 16], twiddles: &Twiddles) {
+    twiddles.forward(bytemuck::cast_mut(unit));
+}
+
+#[cfg(microcontroller)]
+fn inverse_unit<S: Simd>(_: S, unit: &mut [S::I16; 16], twiddles: &Twiddles) {
+    twiddles.inverse(bytemuck::cast_mut(unit));
+}
+
+/// The lanes of a unit, for work in which no lane meets another.
+#[inline(always)]
+fn lanes<S: Simd>(unit: &mut [S::I16]) -> &mut [Shorts<S>] {
+    cast_slice_mut(unit)
+}
+
+#[inline(always)]
+fn reverse<S: Simd>(lanes: Shorts<S>) -> Shorts<S> {
+    #[cfg(not(microcontroller))]
+    let lanes = S::reverse(lanes);
+    lanes
+}
+
 impl Ring {
     const fn new(units: &'static [Unit]) -> Self {
         let degree = (units.len() * UNIT) as u32;
@@ -170,7 +198,7 @@ impl Ring {
         let units: &mut [[S::I16; 16]] = cast_slice_mut(coefficients);
         if let [low, high] = units {
             kernel!(simd, {
-                for (a, b) in low.iter_mut().zip(high) {
+                for (a, b) in lanes::<S>(low).iter_mut().zip(lanes::<S>(high)) {
                     let (even, odd) = (centre(*a), centre(times(*b, splat(const { root(1) }))));
                     (*a, *b) = (even + odd, even - odd);
                 }
@@ -189,7 +217,7 @@ impl Ring {
         a: &'a mut [Residues],
         b: &[Residues],
     ) -> &'a mut [i16] {
-        let (x, y): (&mut [S::I16], &[S::I16]) = (cast_slice_mut(a), cast_slice(b));
+        let (x, y): (&mut [Shorts<S>], &[Shorts<S>]) = (cast_slice_mut(a), cast_slice(b));
         // In reverse order, the values are those at the inverse roots. So the inverse transform
         // needs the forward factors, not a second table.
         kernel!(simd, {
@@ -198,7 +226,7 @@ impl Ring {
             let high = x_high.iter_mut().zip(y_high).rev();
             for ((low, &y_low), (high, &y_high)) in x_low.iter_mut().zip(y_low).zip(high) {
                 (*low, *high) =
-                    (S::reverse(product(*high, y_high)), S::reverse(product(*low, y_low)));
+                    (reverse::<S>(product(*high, y_high)), reverse::<S>(product(*low, y_low)));
             }
         });
         let units: &mut [[S::I16; 16]] = cast_slice_mut(a);
@@ -208,11 +236,11 @@ impl Ring {
         let scale = self.scale;
         kernel!(simd, {
             if let [low, high] = units {
-                for (a, b) in low.iter_mut().zip(high) {
+                for (a, b) in lanes::<S>(low).iter_mut().zip(lanes::<S>(high)) {
                     (*a, *b) = inverse_butterfly(*a, *b, splat(const { root(1) }));
                 }
             }
-            for x in units.as_flattened_mut() {
+            for x in lanes::<S>(units.as_flattened_mut()) {
                 *x = times(*x, splat(scale));
             }
         });
@@ -223,9 +251,9 @@ impl Ring {
     pub fn is_invertible<S: Simd>(simd: S, a: &[Residues]) -> bool {
         use crate::arch::{Bits, Integer, Vector};
         kernel!(simd, {
-            let (zero, one) = (S::I16::splat(0), S::I16::splat(1));
+            let (zero, one) = (Shorts::<S>::splat(0), Shorts::<S>::splat(1));
             let mut zeros = zero;
-            for &value in cast_slice::<_, S::I16>(a) {
+            for &value in cast_slice::<_, Shorts<S>>(a) {
                 let value = centre(value);
                 zeros = zeros | value.less_than(one).and_not(value.less_than(zero));
             }
@@ -240,7 +268,7 @@ impl Ring {
         const UNDO: [i16; 2] = factor(power(RADIX * RADIX % Q as u32, EXPONENT));
         kernel!(simd, {
             // Eight chains at once hide the latency of a product.
-            for bases in cast_slice_mut::<_, [S::I16; 8]>(a) {
+            for bases in cast_slice_mut::<_, [Shorts<S>; 8]>(a) {
                 let mut powers = *bases;
                 for bit in (0..EXPONENT.ilog2()).rev() {
                     for (power, &base) in powers.iter_mut().zip(&*bases) {

@@ -40,15 +40,18 @@ pub(super) const fn root(index: usize) -> [f64; 2] {
     [if k <= 512 { COSINES[k] } else { -COSINES[1024 - k] }, COSINES[k.abs_diff(512)]]
 }
 
-static SCALARS: [[f64; 2]; MAX_DEGREE / 16] = {
-    let mut table = [[0.0; 2]; MAX_DEGREE / 16];
+const fn scalars<const LEN: usize>() -> [[f64; 2]; LEN] {
+    let mut table = [[0.0; 2]; LEN];
     let mut index = 1;
-    while index < table.len() {
+    while index < LEN {
         table[index] = root(index);
         index += 1;
     }
     table
-};
+}
+
+static SCALARS: [[f64; 2]; MAX_DEGREE / 16] = scalars();
+static FLAT: [[f64; 2]; MAX_DEGREE / 2] = scalars();
 
 static BLOCKS: [Block; MAX_DEGREE / 16] = {
     let mut table = [Complex { re: Aligned([0.0; 8]), im: Aligned([0.0; 8]) }; MAX_DEGREE / 16];
@@ -72,4 +75,10 @@ pub(crate) fn scalar_table() -> &'static [[f64; 2]] {
 #[inline(always)]
 pub(crate) fn vector_table<S: Simd>() -> &'static [Complex<S::F64>] {
     bytemuck::cast_slice(&BLOCKS)
+}
+
+/// [`scalar_table`] for merging into up to 512 slots.
+#[inline(always)]
+pub(crate) fn flat_table() -> &'static [[f64; 2]] {
+    &FLAT
 }

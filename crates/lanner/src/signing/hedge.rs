@@ -92,6 +92,17 @@ pub(crate) struct Hedge {
 }
 
 impl Hedge {
+    /// All zeros, for a place that will hold a key's hedge.
+    #[allow(clippy::declare_interior_mutable_const, reason = "it is only ever moved into place")]
+    pub const BLANK: Self = Self { key_digest: Secret::blank([0; 32]), count: AtomicUsize::new(0) };
+
+    /// This hedge, as it would be after `count` calls of [`Self::salt_and_seed_ahead`].
+    #[allow(dead_code, reason = "only tokens with no allocator need it")]
+    pub fn counting_from(self, count: usize) -> Self {
+        self.count.store(count, Relaxed);
+        self
+    }
+
     pub fn new<S: Simd>(simd: S, scheme: &str, private_key: &[u8]) -> Self {
         let mut key_digest = Secret::zeroed();
         *key_digest =

@@ -70,7 +70,8 @@ pub(crate) fn with_room<T>(degree: Degree, work: impl FnOnce(&mut Room, &mut [u8
 }
 
 /// Checks a raw key's length and online prefix, and splits it into that and Falcon's layout.
-#[inline]
+#[cfg_attr(not(microcontroller), inline)]
+#[cfg_attr(microcontroller, inline(always))]
 pub(crate) fn check_prefix(
     scheme: Scheme,
     key: &[u8],
@@ -90,8 +91,9 @@ pub(crate) fn check_prefix(
 }
 
 impl<'a> Claims<'a> {
-    /// Checks every length and header.
-    #[inline]
+    /// Checks every length and header. Inlining lets a firmware link only the scheme that it names.
+    #[cfg_attr(not(microcontroller), inline)]
+    #[cfg_attr(microcontroller, inline(always))]
     pub fn of(
         scheme: Scheme,
         public_key: &'a [u8],
@@ -128,7 +130,8 @@ impl<'a> Claims<'a> {
 
 impl<'a> Claim<'a> {
     /// The claim of a few-time signature, which is always padded.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
+    #[cfg_attr(microcontroller, inline(always))]
     pub fn few_time(
         scheme: Scheme,
         key: Key<'a>,
@@ -168,23 +171,26 @@ impl<'a> Claim<'a> {
     /// Checks the claim, and that the signature has `form` if one is given.
     #[inline]
     pub fn check<S: Simd>(&self, simd: S, form: Option<Form>) -> Result<()> {
-        self.check_hashed(simd, &mut Shake256::of(simd, &self.input()).finish(), form)
+        self.check_absorbed(simd, &Shake256::of(simd, &self.input()), form)
     }
 
-    /// [`Self::check`], given the hash of [`Self::input`].
+    /// [`Self::check`], given a sponge that has absorbed [`Self::input`].
     #[inline]
-    pub fn check_hashed<S: Simd>(
+    pub fn check_absorbed<S: Simd>(
         &self,
         simd: S,
-        hash: &mut Squeezer,
+        hash: &Shake256,
         form: Option<Form>,
     ) -> Result<()> {
+        #[cfg(microcontroller)]
+        return self.check_in_place(simd, hash, form);
+        #[cfg(not(microcontroller))]
         with_room(self.rules.degree, |room, states| {
-            self.check_in(simd, hash, &mut self.scan(states), form, room)
+            self.check_in(simd, &mut hash.finish(), &mut self.scan(states), form, room)
         })
     }
 
-    /// [`Self::check_hashed`], given its [`Self::scan`] and a room of at least its degree.
+    /// [`Self::check`], given its hash, its [`Self::scan`] and a room of at least its degree.
     pub fn check_in<S: Simd>(
         &self,
         simd: S,
@@ -193,33 +199,53 @@ impl<'a> Claim<'a> {
         form: Option<Form>,
         room: &mut Room,
     ) -> Result<()> {
-        let Self { rules, key, signature, .. } = *self;
-        let degree = rules.n();
-        let [c, s2, h] = room.each_mut().map(|buffer| &mut buffer[..degree + SLACK]);
-        let h = match key.transformed {
-            Some(h) => h,
-            None => {
-                decode_public(simd, key.encoded, &mut h[..degree]).map_err(|fault| {
-                    match self.role {
-                        Role::FewTime => SignatureFault::Encoding.into(),
-                        Role::Direct | Role::Certificate => Error::InvalidPublicKey(fault),
-                    }
-                })?;
-                rules.ring.forward(simd, &mut h[..degree])
-            }
-        };
+        let (rules, n) = (self.rules, self.rules.n());
+        let [c, s2, h] = room.each_mut().map(|buffer| &mut buffer[..n + SLACK]);
+        let h = self.transformed_key(simd, &mut h[..n])?;
         hash_to_point_beside(simd, hash, c, scan);
-        let unpadded =
-            rules.decode_scanned(simd, signature, scan, s2).map_err(|fault| self.refusal(fault))?;
+        self.check_form(rules.decode_scanned(simd, self.signature, scan, s2), form)?;
+        self.check_norm(rules.squared_norm(simd, h, c, &mut s2[..n]))
+    }
+
+    /// The NTT of h, which is made in `room` unless the key came with it.
+    #[inline(always)]
+    pub(super) fn transformed_key<'b, S: Simd>(
+        &'b self,
+        simd: S,
+        room: &'b mut [i16],
+    ) -> Result<&'b [Residues]> {
+        if let Some(h) = self.key.transformed {
+            return Ok(h);
+        }
+        decode_public(simd, self.key.encoded, room).map_err(|fault| match self.role {
+            Role::FewTime => SignatureFault::Encoding.into(),
+            Role::Direct | Role::Certificate => Error::InvalidPublicKey(fault),
+        })?;
+        Ok(self.rules.ring.forward(simd, room))
+    }
+
+    /// Takes the outcome of decoding the signature: its length without padding.
+    #[inline(always)]
+    pub(super) fn check_form(
+        &self,
+        unpadded: Result<usize, SignatureFault>,
+        form: Option<Form>,
+    ) -> Result<()> {
+        let unpadded = unpadded.map_err(|fault| self.refusal(fault))?;
         let required = match form {
-            Some(Form::Padded) => rules.padded_len,
+            Some(Form::Padded) => self.rules.padded_len,
             Some(_) => unpadded,
-            None => signature.len(),
+            None => self.signature.len(),
         };
-        if signature.len() != required {
+        if self.signature.len() != required {
             return Err(SignatureFault::Form.into());
         }
-        if rules.squared_norm(simd, h, c, &mut s2[..degree]) > rules.beta_squared {
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn check_norm(&self, squared_norm: u64) -> Result<()> {
+        if squared_norm > self.rules.beta_squared {
             return Err(self.refusal(SignatureFault::Mismatch));
         }
         Ok(())

@@ -4,5 +4,7 @@
 //! its certificate, then its few-time signature.
 
 mod claim;
+#[cfg(any(microcontroller, test))]
+mod in_place;
 
 pub(crate) use claim::{Claim, Claims, Key, Role, Room, check_prefix, with_room};

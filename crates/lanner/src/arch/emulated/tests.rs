@@ -1,21 +1,22 @@
-//! Emulation against the processor's own binary64.
+//! The definitions against the processor's own binary64.
 
 #![cfg(backend = "portable")]
 
-use std::vec::Vec;
+use std::{num::Wrapping, vec::Vec};
 
 use chacha20::ChaCha8Rng;
 use rand_core::{Rng, SeedableRng};
 
-use super::{Soft, Vector, binary64::SIGN};
+use super::{Vector, binary64::SIGN, defined::Defined};
 
 fn assert_matches_hardware(x: u64, y: u64) {
-    let (a, b, c, d) = (Soft(x), Soft(y), f64::from_bits(x), f64::from_bits(y));
+    let (a, b, c, d) =
+        (Defined(Wrapping(x)), Defined(Wrapping(y)), f64::from_bits(x), f64::from_bits(y));
     for (operator, soft, hard) in [('+', a + b, c + d), ('-', a - b, c - d), ('*', a * b, c * d)] {
         assert!(
-            soft.0 == hard.to_bits() || soft.lanes()[0].is_nan() && hard.is_nan(),
+            soft.0.0 == hard.to_bits() || soft.lanes()[0].is_nan() && hard.is_nan(),
             "{x:#018x} {operator} {y:#018x} gave {:#018x}, not {:#018x}",
-            soft.0,
+            soft.0.0,
             hard.to_bits()
         );
     }

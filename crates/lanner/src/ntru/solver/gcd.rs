@@ -111,6 +111,19 @@ fn transform<S: Simd>(matrix: Matrix, a: &mut [u64], b: &mut [u64]) {
         cast(biased - S::U32::splat(BIAS as u32))
     }
     let b = &mut b[..a.len()];
+    if cfg!(microcontroller) {
+        let [[u, v], [w, x]] = matrix.map(|row| row.map(|entry| i64::from(entry.0 as i32)));
+        for i in 0..a.len() - 1 {
+            let limb = |words: &[u64]| {
+                let biased = (words[i] >> STEPS).wrapping_add(words[i + 1] & LIMB_MASK);
+                i64::from(biased.wrapping_sub(BIAS) as i32)
+            };
+            let (a_limb, b_limb) = (limb(a), limb(b));
+            a[i] = BIAS.wrapping_add_signed((u * a_limb).wrapping_add(v * b_limb));
+            b[i] = BIAS.wrapping_add_signed((w * a_limb).wrapping_add(x * b_limb));
+        }
+        return;
+    }
     for at in 0..(a.len() - 1) / 8 {
         let (a, b) = (&mut a[8 * at..][..9], &mut b[8 * at..][..9]);
         let (a_limbs, b_limbs) = (limbs::<S>(a), limbs::<S>(b));

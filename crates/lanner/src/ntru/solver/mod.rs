@@ -17,6 +17,7 @@ mod bezout;
 mod digits;
 mod divsteps;
 mod gcd;
+mod integer_tower;
 mod tower;
 
 #[cfg(test)]
@@ -36,10 +37,12 @@ use crate::{
     },
 };
 
-/// Five FFTs, and then the tower's memory.
-const fn layout(n: usize) -> [usize; 6] {
-    let fft = fft_blocks(n);
-    [fft, fft, fft, fft, fft, total(tower::layout(n))]
+/// An FFT's room for coefficients, then four FFTs and the tower's memory. A microcontroller's tower
+/// needs no FFT, so it runs first, in their memory.
+const fn layout(n: usize) -> [usize; 2] {
+    let (ffts, integers) = (4 * fft_blocks(n), total(integer_tower::layout(n)));
+    let shared = if ffts > integers { ffts } else { integers };
+    [fft_blocks(n), if cfg!(microcontroller) { shared } else { ffts + total(tower::layout(n)) }]
 }
 
 /// The memory that [`ntru_solve`] works in.
@@ -58,12 +61,18 @@ pub(crate) fn ntru_solve<S: Simd>(
     big_f: &mut [i16],
     memory: &mut [Block],
 ) -> bool {
-    let [f_hat, g_hat, big_f_hat, scratch, values, tower] = cut(memory, layout(f.len()));
+    let ([values, memory], fft) = (cut(memory, layout(f.len())), fft_blocks(f.len()));
     let values: &mut [f64] = cast_slice_mut(values);
+    let mut solvable =
+        cfg!(microcontroller) && integer_tower::quotient(simd, [f, g], values, memory);
+    let (ffts, tower) = memory.split_at_mut(4 * fft);
+    let [f_hat, g_hat, big_f_hat, scratch] = cut(ffts, [fft; 4]);
     forward(simd, f, f_hat);
     forward(simd, g, g_hat);
 
-    let solvable = tower::quotient(simd, f_hat, g_hat, values, tower);
+    if !cfg!(microcontroller) {
+        solvable = tower::quotient(simd, f_hat, g_hat, values, tower);
+    }
     // The fraction times f is within 2^-7 of integers, which are an F.
     forward(simd, &*values, big_f_hat);
     product(simd, big_f_hat, f_hat, scratch, values);

@@ -12,13 +12,13 @@
 //!
 //! The width cancels the chance of picking m. So the areas need not be exact, only large enough.
 
-use core::f64::consts::LOG2_E;
+use core::{f64::consts::LOG2_E, num::Wrapping, ops::DerefMut};
 
 use bytemuck::cast;
 
-use super::chacha::Rows;
+use super::chacha::{Batch, Rows};
 use crate::{
-    arch::{Bits, Integer, Real, Simd, Vector, Wide, declassify_trials, kernel},
+    arch::{Integer, Real, Simd, Vector, Wide, declassify_trials, kernel},
     math::{TWO_TO_MINUS_64, exp2, unit_fraction},
 };
 
@@ -76,7 +76,12 @@ impl WideGaussian {
 
     /// Fills all but the last [`SLACK`] of `out` with independent samples. The caller scrubs the
     /// stack, and wipes the slack too.
-    pub fn fill<S: Simd>(&self, simd: S, rows: &mut Rows, out: &mut [i16]) {
+    pub fn fill<S: Simd>(
+        &self,
+        simd: S,
+        rows: &mut Rows<impl DerefMut<Target = [Batch; 2]>>,
+        out: &mut [i16],
+    ) {
         kernel!(simd, {
             let mut filled = 0;
             while filled < out.len() - SLACK
@@ -86,7 +91,11 @@ impl WideGaussian {
                 for word in &mut words {
                     *word = rows.next(simd);
                 }
-                let [values, verdicts] = self.trials::<S>(words);
+                let [values, verdicts] = if cfg!(microcontroller) {
+                    self.trials_one_by_one::<S>(&words)
+                } else {
+                    self.trials::<S>(words)
+                };
                 // A trial's chance of success is fixed, and a refused candidate is never used.
                 filled += S::compress(values, declassify_trials(verdicts), out);
             }
@@ -101,8 +110,26 @@ impl WideGaussian {
         [cast([first[0], second[0]]), cast([first[1], second[1]])]
     }
 
+    /// [`Self::trials`], with no vector but its result on the stack.
+    #[inline(never)]
+    fn trials_one_by_one<S: Simd>(&self, words: &[S::U64; 7]) -> [S::I16; 2] {
+        let [mut values, mut verdicts] = [[0; 32]; 2];
+        for (trial, (value, accepted)) in values.iter_mut().zip(&mut verdicts).enumerate() {
+            let (second, is_high, lane) = (trial / 16, trial / 8 % 2, trial % 8);
+            let word = |row: usize| words[row].lanes()[lane];
+            let half = |word: u64| Wrapping((if is_high == 1 { word >> 32 } else { word }) as u32);
+            let (z, numbers) =
+                self.candidate(half(word(3 * second)), half(word(6)) >> (16 * second));
+            let bits = <S::Real as Real>::Bits::splat;
+            let reals = numbers.map(|number| S::Real::from_integer(bits(number.0.into())));
+            let verdict = self.verdict(reals, bits(word(3 * second + 1 + is_high)));
+            (*value, *accepted) = (z.0 as i16, verdict.lanes()[0] as i16);
+        }
+        cast([values, verdicts])
+    }
+
     /// The low halves of `choices` and `ends` go with the first row of `fractions`, and the high
-    /// halves with the second. The low 16 bits of an end are the last of its fraction.
+    /// halves with the second.
     #[inline(always)]
     fn sixteen_trials<S: Simd>(
         &self,
@@ -110,27 +137,38 @@ impl WideGaussian {
         fractions: Wide<S::U64, 2>,
         ends: S::U64,
     ) -> [[i16; 16]; 2] {
-        const PICK: u32 = (1 << PICK_BITS) - 1;
-        let choices: S::U32 = cast(choices);
-        let whole = choices & S::U32::splat(u32::MAX >> 1) | S::U32::splat(PICK);
-        let mut step = S::U32::splat(self.steps[0]);
-        for &next in &self.steps[1..] {
-            step = whole.less_than(S::U32::splat(next)).select(step, S::U32::splat(next));
-        }
-        let width = (step & S::U32::splat(63)) << 6;
-        let magnitude = (step & S::U32::splat(PICK - 63)) + (choices & (width - S::U32::splat(1)));
-        let z = magnitude ^ choices.less_than(S::U32::splat(0));
-        let (height, depth) = (width * S::U32::splat(self.scale), (whole - step) >> PICK_BITS);
+        let (z, [square, height, depth, end]) = self.candidate::<S::U32>(cast(choices), cast(ends));
+        let reals = [reals::<S>(square), reals::<S>(height), reals::<S>(depth), reals::<S>(end)];
+        [narrow::<S>(halves::<S>(z)), narrow::<S>(self.verdict(reals, fractions))]
+    }
 
-        let (square, [short, rest]) = (reals::<S>(z * z), self.exponent);
-        let weight = exp2(square * Wide::splat(short), square * Wide::splat(rest));
-        // Where the fraction matters, this difference is exact.
-        let room = reals::<S>(height) * weight - reals::<S>(depth);
+    /// z, and the integers of its [`Self::verdict`]. The low 16 bits of an end are the last of the
+    /// trial's fraction.
+    #[inline(always)]
+    fn candidate<V: Integer<Lane = u32>>(&self, choice: V, end: V) -> (V, [V; 4]) {
+        const PICK: u32 = (1 << PICK_BITS) - 1;
+        let whole = choice & V::splat(u32::MAX >> 1) | V::splat(PICK);
+        let mut step = V::splat(self.steps[0]);
+        for &next in &self.steps[1..] {
+            step = whole.less_than(V::splat(next)).select(step, V::splat(next));
+        }
+        let width = (step & V::splat(63)) << 6;
+        let magnitude = (step & V::splat(PICK - 63)) + (choice & (width - V::splat(1)));
+        let z = magnitude ^ choice.less_than(V::splat(0));
+        let (height, depth) = (width * V::splat(self.scale), (whole - step) >> PICK_BITS);
         // Rounded up, so that no integer of the far tail is likelier than it should be.
-        let end = (cast::<_, S::U32>(ends) & S::U32::splat(0xffff)) + S::U32::splat(1);
-        let end = reals::<S>(end) * Wide::splat(const { TWO_TO_MINUS_64 / 65536.0 });
-        let verdicts = (unit_fraction::<Wide<S::F64, 2>>(fractions, 0.0) + end - room).sign_mask();
-        [narrow::<S>(halves::<S>(z)), narrow::<S>(verdicts)]
+        (z, [z * z, height, depth, (end & V::splat(0xffff)) + V::splat(1)])
+    }
+
+    /// All ones where z is accepted.
+    #[inline(always)]
+    fn verdict<R: Real>(&self, [square, height, depth, end]: [R; 4], fraction: R::Bits) -> R::Bits {
+        let [short, rest] = self.exponent;
+        let weight = exp2(square * R::splat(short), square * R::splat(rest));
+        // Where the fraction matters, this difference is exact.
+        let room = height * weight - depth;
+        let end = end * R::splat(const { TWO_TO_MINUS_64 / 65536.0 });
+        (unit_fraction::<R>(fraction, 0.0) + end - room).sign_mask()
     }
 }
 

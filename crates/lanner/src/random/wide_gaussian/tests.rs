@@ -240,3 +240,18 @@ fn each_bit_is_used_once() {
         });
     }
 }
+
+#[test]
+fn trials_one_by_one_are_those_of_the_vectors() {
+    fn compare<S: crate::arch::Simd>(simd: S) {
+        let (sampler, stream) = (WideGaussian::new(161), &mut ChaCha::new(&[0; 32], 0));
+        let rows = &mut Rows::new(stream);
+        for _ in 0..100 {
+            let words = [(); 7].map(|()| rows.next(simd));
+            let [found, expected] =
+                [sampler.trials_one_by_one::<S>(&words), sampler.trials::<S>(words)];
+            assert_eq!(bytemuck::bytes_of(&found), bytemuck::bytes_of(&expected));
+        }
+    }
+    crate::arch::on_every_backend!(|simd| compare(simd));
+}

@@ -198,3 +198,29 @@ fn the_exact_solver_derives_the_same_keys() {
         }
     }
 }
+
+#[test]
+fn the_tower_in_integers_gives_the_same_digits() {
+    use super::{integer_tower, tower};
+    use crate::{memory::total, ring::fft::forward};
+
+    fn compare<S: Simd>(simd: S, f: &[i16], g: &[i16]) {
+        let (n, blocks) = (f.len(), SecretBuffer::<Block>::zeroed);
+        let [mut f_hat, mut g_hat, mut expected, mut found] = [n / 16; 4].map(blocks);
+        forward(simd, f, &mut f_hat);
+        forward(simd, g, &mut g_hat);
+        let [expected, found] =
+            [&mut expected, &mut found].map(|digits| cast_slice_mut::<_, f64>(digits));
+        let memory = &mut blocks(total(tower::layout(n)));
+        let solvable = tower::quotient(simd, &f_hat, &g_hat, expected, memory);
+        let memory = &mut blocks(total(integer_tower::layout(n)));
+        assert_eq!(integer_tower::quotient(simd, [f, g], found, memory), solvable);
+        assert_eq!(found, expected);
+    }
+    for (seed, scheme) in (0..8).zip(SCHEMES.into_iter().cycle()) {
+        find_pair(scheme, seed, |f, g| {
+            dispatch!(Engine::active().unwrap(), |simd| compare(simd, f, g));
+            Some(())
+        });
+    }
+}
