@@ -1,12 +1,13 @@
 //! The caller's random source.
 
-use std::ffi::{c_int, c_void};
+use core::ffi::{c_int, c_void};
 
 use lanner::{
     Error,
     rand_core::{TryCryptoRng, TryRng, utils::next_word_via_fill},
 };
 
+#[cfg(not(target_os = "none"))]
 use crate::{boundary::NULL, status::Result};
 
 /// A cryptographic random source. Wherever one is taken, NULL means the operating system's.
@@ -26,15 +27,24 @@ pub struct Source {
 }
 
 impl Source {
-    /// `None` stands for the operating system's source.
+    /// `None` if there is no function.
     ///
     /// # Safety
     /// While this lives, `fill` may be called with `context`, and behaves as [`Random`] says.
     #[inline]
+    pub unsafe fn of(random: &Random) -> Option<Self> {
+        Some(Self { fill: random.fill?, context: random.context })
+    }
+
+    /// `None` stands for the operating system's source.
+    ///
+    /// # Safety
+    /// As [`Self::of`].
+    #[cfg(not(target_os = "none"))]
+    #[inline]
     pub unsafe fn new(random: Option<&Random>) -> Result<Option<Self>> {
-        let source =
-            |random: &Random| Ok(Self { fill: random.fill.ok_or(NULL)?, context: random.context });
-        random.map(source).transpose()
+        // SAFETY: passed on.
+        random.map(|random| unsafe { Self::of(random) }.ok_or(NULL)).transpose()
     }
 }
 
