@@ -3,8 +3,6 @@
 
 x86=$out/native/release
 aarch64=aarch64-unknown-linux-gnu
-thumb=thumbv7em-none-eabihf
-firmware=(--profile firmware --package lanner-cortex-m -Zbuild-std="core,alloc")
 
 build_x86() {
   native build --release --features residue
@@ -26,7 +24,8 @@ check_lint() {
   native clippy --manifest-path ../fuzz/Cargo.toml -- -D warnings
   cross clippy $aarch64 --package lanner --package lanner-checks --features std -- -D warnings
   cross clippy wasm32-unknown-unknown --package lanner -- -D warnings
-  cross clippy $thumb "${firmware[@]}" --features digest -- -D warnings
+  cross clippy $thumb "${firmware[@]}" --features digest,kernels -- -D warnings
+  cross clippy $thumb --manifest-path ../Cargo.toml --package lanner-c -Zbuild-std=core -- -D warnings
 }
 
 check_oldest_rust() {
@@ -94,35 +93,6 @@ check_wasm() {
   if $long; then
     RUSTFLAGS=-Ctarget-feature=-simd128 cross run wasm32-unknown-unknown --release --bin digest
   fi
-}
-
-# The bytes of code and constants in a Cortex-M4 program.
-flash() {
-  llvm-size-14 -A "$out/$thumb/firmware/$1" | awk '/^\.(text|rodata) / { sum += $2 } END { print sum }'
-}
-
-check_cortex_m() {
-  need qemu-system-arm llvm-14
-  local runtime code measured stack
-  echo "operation, then bytes of stack, heap and code"
-
-  cross build $thumb "${firmware[@]}" --bin empty
-  measured=$(cross run $thumb "${firmware[@]}" --bin verify)
-  code=$(($(flash verify) - $(flash empty)))
-  echo "$measured $code"
-  read -r _ stack _ <<<"$measured"
-  [ "$stack" -le 8192 ] && [ $code -le 16384 ] || fail "verification is over 8 KiB of stack or 16 of code"
-
-  # The digest runs these operations too, so they are built only for their figures.
-  if $long; then
-    runtime=$(flash empty)
-    for program in generate sign online; do
-      measured=$(cross run $thumb "${firmware[@]}" --features alloc --bin $program)
-      sed "s/$/ $(($(flash $program) - runtime))/" <<<"$measured"
-    done
-  fi
-  cross run $thumb "${firmware[@]}" --features digest --bin digest
-  ./scan "$out/$thumb/firmware/digest"
 }
 
 # An unoptimised build has far larger frames, but must fit the 2 MiB of a Rust thread.

@@ -44,6 +44,7 @@ cross() {
 check_tools() {
   need_rust &
   need gappa llvm-14 qemu-system-arm qemu-user sollya valgrind \
+    make gcc-arm-none-eabi libnewlib-arm-none-eabi \
     gcc-{aarch64-linux-gnu,arm-linux-gnueabihf,s390x-linux-gnu} libc6-dev-{arm64,armhf,s390x}-cross
   command -v node >/dev/null || need nodejs
   wait $!

@@ -1,16 +1,22 @@
-//! The runtime of the Cortex-M4 programs, which measures their stack and heap.
+//! The runtime of the Cortex-M4 programs, which counts their instructions and their stack.
 
 #![no_std]
 
 #[cfg(feature = "alloc")]
 mod heap;
+pub mod records;
 
 use core::hint::black_box;
 
+use cortex_m::peripheral::SYST;
 use cortex_m_semihosting::{debug, hio};
 
 const PAINT: u32 = 0xa5a5_a5a5;
-const PAINTED_WORDS: usize = 64 << 10;
+const PAINTED_WORDS: usize = 16 << 10;
+
+/// Under QEMU's `-icount shift=0` an instruction takes a nanosecond, and SysTick runs at 25 MHz.
+const INSTRUCTIONS_PER_TICK: u32 = 40;
+const TICKS: u32 = 1 << 24;
 
 /// Defines the entry point.
 #[macro_export]
@@ -18,65 +24,97 @@ macro_rules! program {
     ($body:block) => {
         #[cortex_m_rt::entry]
         fn main() -> ! {
+            $crate::start();
             $body;
             $crate::exit(true)
         }
     };
 }
 
-/// One of the library's fixtures. It is kept in `.data`, which does not count as code.
+/// A new value among the statics, which count as the program's RAM. Evaluate each use only once.
 #[macro_export]
-macro_rules! fixture {
-    ($name:literal) => {
-        $crate::fixture!(@ include_bytes!(concat!("../../../../crates/lanner/tests/fixtures/v1/", $name)))
-    };
-    (@ $bytes:expr) => {{
-        // SAFETY: the runtime fills `.data` before `main`.
-        #[unsafe(link_section = ".data.fixture")]
-        static BYTES: [u8; $bytes.len()] = *$bytes;
-        core::hint::black_box(&BYTES[..])
+macro_rules! statically {
+    ($type:ty) => {{
+        static mut VALUE: $type = <$type>::new();
+        let value = &raw mut VALUE;
+        // SAFETY: this is the only reference, as the expression is evaluated once.
+        unsafe { &mut *value }
     }};
 }
 
-/// Runs `work`, and prints its name and the most bytes of stack and of heap that were in use.
-pub fn measure<T>(name: &str, work: impl FnOnce() -> T) -> T {
-    #[inline(never)]
-    fn in_own_frame<T>(work: impl FnOnce() -> T) -> T {
-        black_box(work)()
-    }
-    let top = cortex_m::register::msp::read() as *mut u32;
-    let word = |depth| top.wrapping_sub(depth);
-    for depth in 1..=PAINTED_WORDS {
-        // SAFETY: this is RAM below the stack pointer and far above the statics. No interrupt is on.
-        unsafe { word(depth).write_volatile(PAINT) };
-    }
+/// What [`program!`] runs first.
+pub fn start() {
     #[cfg(feature = "alloc")]
-    heap::take_peak();
-    let result = in_own_frame(work);
-    let mut depth = PAINTED_WORDS;
-    // SAFETY: as above.
-    while unsafe { word(depth).read_volatile() } == PAINT {
-        depth -= 1;
-    }
-
-    print(name.as_bytes());
-    print_number(4 * depth);
-    #[cfg(feature = "alloc")]
-    print_number(heap::take_peak());
-    #[cfg(not(feature = "alloc"))]
-    print_number(0);
-    print(b"\n");
-    result
+    heap::start();
 }
 
-fn print(text: &[u8]) {
-    assert!(hio::hstdout().and_then(|mut out| out.write_all(text)).is_ok());
+/// The instructions and the stack of several calls.
+#[derive(Default)]
+pub struct Meter {
+    calls: u32,
+    ticks: u32,
+    stack: usize,
+    /// The most bytes at the bottom of the stack that a call left unscrubbed.
+    unscrubbed: usize,
 }
 
-fn print_number(number: usize) {
-    print(b" ");
+impl Meter {
+    /// Runs `work`, which must take fewer than 671 million instructions.
+    pub fn measure<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        #[inline(never)]
+        fn in_own_frame<T>(work: impl FnOnce() -> T) -> T {
+            black_box(work)()
+        }
+        let top = cortex_m::register::msp::read() as *mut u32;
+        let word = |depth| top.wrapping_sub(depth);
+        for depth in 1..=PAINTED_WORDS {
+            // SAFETY: this is RAM below the stack pointer and far above the statics. No interrupt is on.
+            unsafe { word(depth).write_volatile(PAINT) };
+        }
+        // SAFETY: nothing else uses SysTick. 5 starts it on the processor's clock, with no interrupt.
+        unsafe {
+            (*SYST::PTR).rvr.write(TICKS - 1);
+            (*SYST::PTR).csr.write(5);
+        }
+        let start = SYST::get_current();
+        let result = in_own_frame(work);
+        self.ticks += start.wrapping_sub(SYST::get_current()) % TICKS;
+        self.calls += 1;
+
+        let mut depth = PAINTED_WORDS;
+        // SAFETY: as above.
+        while unsafe { word(depth).read_volatile() } == PAINT {
+            depth -= 1;
+        }
+        assert!(depth < PAINTED_WORDS);
+        self.stack = self.stack.max(4 * depth);
+        // Scrubbing leaves zeros, with only the frame of `memset` below them.
+        // SAFETY: as above.
+        let is_zeros =
+            |depth: usize| (0..64).all(|i| unsafe { word(depth - i).read_volatile() } == 0);
+        let scrubbed = (64..=depth).rev().find(|&depth| is_zeros(depth)).unwrap_or(0);
+        self.unscrubbed = self.unscrubbed.max(4 * (depth - scrubbed));
+        result
+    }
+
+    /// Prints the mean instructions of a call, the most bytes of stack, and the most left unscrubbed.
+    pub fn report(&self) {
+        print_number(self.ticks / self.calls * INSTRUCTIONS_PER_TICK);
+        print(b" ");
+        print_number(self.stack as u32);
+        print(b" ");
+        print_number(self.unscrubbed as u32);
+        print(b"\n");
+    }
+}
+
+pub fn print(text: &[u8]) {
+    assert!(hio::hstderr().and_then(|mut out| out.write_all(text)).is_ok());
+}
+
+pub fn print_number(number: u32) {
     for place in (0..=number.max(1).ilog10()).rev() {
-        print(&[b'0' + (number / 10usize.pow(place) % 10) as u8]);
+        print(&[b'0' + (number / 10u32.pow(place) % 10) as u8]);
     }
 }
 

@@ -1,13 +1,22 @@
-//! Falcon-512 key generation.
+//! Key generation. It writes the records that the other programs read.
 
 #![no_std]
 #![no_main]
 
-use lanner::{Scheme::Falcon512, SigningKey};
-use lanner_cortex_m::{fixture, measure, program};
+use lanner_cortex_m::{
+    Meter, program,
+    records::{self, KEYS, falcon},
+    statically,
+};
 
 program!({
-    let seed = b"the seed of Lanner's v1 fixtures";
-    let key = measure("generate", || SigningKey::from_seed(Falcon512, seed));
-    assert!(key.is_ok_and(|key| key.as_bytes() == fixture!("falcon-512.private")));
+    let (mut meter, scratch) = (Meter::default(), statically!(falcon::KeygenScratch));
+    for index in 0..KEYS {
+        let (mut private, mut public) = ([0; _], [0; _]);
+        assert!(meter.measure(|| {
+            falcon::from_seed(&[index; 32], &mut private, &mut public, scratch).is_ok()
+        }));
+        records::write([&private, &public, &[0; falcon::SIGNATURE_LEN]]);
+    }
+    meter.report();
 });

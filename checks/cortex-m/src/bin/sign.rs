@@ -1,14 +1,23 @@
-//! Falcon-512 signing. The signer verifies what it releases.
+//! Signing from each encoded key. It writes the records with their signatures.
 
 #![no_std]
 #![no_main]
 
-use chacha20::ChaCha20Rng;
-use lanner::{Scheme::Falcon512, SigningKey, rand_core::SeedableRng};
-use lanner_cortex_m::{fixture, measure, program};
+use lanner_cortex_m::{
+    Meter, program,
+    records::{self, Counter, falcon},
+    statically,
+};
 
 program!({
-    let rng = &mut ChaCha20Rng::from_seed([0; 32]);
-    let key = measure("load", || SigningKey::from_bytes(Falcon512, fixture!("falcon-512.private")));
-    assert!(key.is_ok_and(|key| measure("sign", || key.sign_with_rng(rng, b"message")).is_ok()));
+    let (mut meter, rng, scratch) =
+        (Meter::default(), &mut Counter(0), statically!(falcon::SignScratch));
+    for (record, message) in records::read() {
+        let mut signature = [0; _];
+        assert!(meter.measure(|| {
+            falcon::sign(rng, &record.private_key, &message, &mut signature, scratch).is_ok()
+        }));
+        records::write([&record.private_key, &record.public_key, &signature]);
+    }
+    meter.report();
 });

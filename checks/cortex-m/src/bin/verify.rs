@@ -1,17 +1,28 @@
-//! Falcon-512 verification, which needs no allocator.
+//! Verification, with key and signature left in flash.
 
 #![no_std]
 #![no_main]
 
-use lanner::Scheme::Falcon512;
-use lanner_cortex_m::{fixture, measure, program};
+use lanner::embedded::Verifier;
+use lanner_cortex_m::{
+    Meter, program,
+    records::{self, Record, falcon},
+};
+
+#[inline(never)]
+fn is_valid(record: &Record, message: &[u8]) -> bool {
+    // Of unknown lengths, as a firmware's may be.
+    let (key, signature) = core::hint::black_box((&record.public_key[..], &record.signature[..]));
+    let Ok(verifier) = &mut Verifier::new(falcon::SCHEME, key, signature) else { return false };
+    verifier.update(message);
+    verifier.finish().is_ok()
+}
 
 program!({
-    let (key, signature) = (fixture!("falcon-512.public"), fixture!("falcon-512.signature"));
-    let verdicts = measure("verify", || {
-        [&b"Lanner fixture"[..], b"other"].map(|message| {
-            lanner::verify(Falcon512, key, core::hint::black_box(message), signature).is_ok()
-        })
-    });
-    assert!(verdicts == [true, false]);
+    let mut meter = Meter::default();
+    for (record, message) in records::read() {
+        assert!(meter.measure(|| is_valid(record, &message)));
+        assert!(!is_valid(record, &message[1..]));
+    }
+    meter.report();
 });
