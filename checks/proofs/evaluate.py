@@ -26,8 +26,14 @@ def doubles(words: Words) -> NDArray[np.float64]:
     return words.view(np.float64)
 
 
-def to_signed(words: Words, width: int) -> NDArray[np.int64]:
+def _signed(words: Words, width: int) -> NDArray[np.int64]:
     return (words << np.uint64(64 - width)).view(np.int64) >> (64 - width)
+
+
+def _less_than(width: int, a: Words, b: Words) -> NDArray[np.int64]:
+    is_less = _signed(a, width) < _signed(b, width)
+    require((is_less == (_signed(a - b, width) < 0)).all(), "a comparison does not overflow")
+    return -is_less.astype(np.int64)
 
 
 _MEANINGS: dict[str, Callable[..., Any]] = {
@@ -41,7 +47,7 @@ _MEANINGS: dict[str, Callable[..., Any]] = {
     "shl": lambda _, a, b: a << b,
     "shr": lambda _, a, b: a >> b,
     "select": lambda _, mask, a, b: mask & a | ~mask & b,
-    "less_than": lambda width, a, b: -(to_signed(a, width) < to_signed(b, width)).astype(np.int64),
+    "less_than": _less_than,
     "low": lambda _, a: a,
     "high": lambda _, a: a >> 32,
     "join": lambda _, high, low: high << 32 | low,

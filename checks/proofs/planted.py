@@ -87,6 +87,11 @@ ROUNDS: list[dict[str, tuple[Change, str]]] = [
         ),
     },
     {
+        # The same polynomial, with worse rounding.
+        "exponential": (
+            Change(MATH, "(t, &EXP2_M1)", "(t, &EXP2_M1) + R::splat(4.0) - R::splat(4.0)"),
+            "the exponential is within its limit",
+        ),
         "endings": (
             Change(DECODER, "9 * degree + zeros !=", "9 * degree + zeros >"),
             "a body ends as in the specification",
