@@ -1,5 +1,5 @@
 //! Times the built command against its targets:
-//! `cargo bench -p lanner-cli --bench commands [file] [pipe] [batch] [pool]`.
+//! `cargo bench -p lanner-cli --bench commands [file] [pipe] [batch] [pool] [release] [many]`.
 //!
 //! Each time is the least of several runs, since other work on the machine only adds to it.
 
@@ -23,8 +23,14 @@ fn main() {
     fs::write("small", [7; 1024]).unwrap();
     println!("back end: {}", lanner::backend().unwrap());
     let chosen: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 4] =
-        [("file", small_file), ("pipe", long_pipe), ("batch", records), ("pool", pools)];
+    let parts: [(&str, fn()); _] = [
+        ("file", small_file),
+        ("pipe", long_pipe),
+        ("batch", records),
+        ("pool", pools),
+        ("release", releases),
+        ("many", many_files),
+    ];
     for (name, part) in parts {
         if chosen.is_empty() || chosen.iter().any(|word| word == name) {
             part();
@@ -112,6 +118,70 @@ fn pools() {
     for pool in ["1000", "100000"] {
         let time = least(200, || run(&format!("sign --pool {pool} small")));
         println!("sign --pool, {pool} tokens: {:.2} ms", 1e3 * time);
+    }
+}
+
+/// Writes a file of each length into a new folder, and returns their names with spaces between.
+fn folder(name: &str, lengths: impl IntoIterator<Item = usize>) -> String {
+    let _ = fs::remove_dir_all(name);
+    fs::create_dir(name).unwrap();
+    let write = |(index, len)| {
+        let path = format!("{name}/{index}");
+        fs::write(&path, vec![index as u8; len]).unwrap();
+        path
+    };
+    Vec::from_iter(lengths.into_iter().enumerate().map(write)).join(" ")
+}
+
+/// Long files on one core, beside `minisign` if it is installed.
+fn releases() {
+    let minisign = |arguments: &str| {
+        let mut command = Command::new("minisign");
+        command
+            .args(arguments.split(' '))
+            .stdout(Stdio::null())
+            .status()
+            .is_ok_and(|it| it.success())
+    };
+    let has_minisign = minisign("-G -W -p mini.pub -s mini.key");
+    let mixed = (0..200).map(|index| (96 * MIB) >> (index * 7 % 25));
+    for (title, lengths) in [
+        ("8 files of 128 MiB", vec![128 * MIB; 8]),
+        ("200 files of 6 bytes to 96 MiB", mixed.collect()),
+    ] {
+        let mebibytes = (lengths.iter().sum::<usize>() / MIB) as f64;
+        let files = folder("r", lengths);
+        let theirs: [&dyn Fn(); 2] =
+            [&|| assert!(minisign(&format!("-S -s mini.key -m {files}"))), &|| {
+                files
+                    .split(' ')
+                    .for_each(|it| assert!(minisign(&format!("-V -p mini.pub -m {it}"))))
+            }];
+        for (ours, theirs) in ["sign -k a.key", "verify -p a.pub"].into_iter().zip(theirs) {
+            let time = least(3, || run(&format!("{ours} -j1 {files}")));
+            print!("{ours} -j1, {title}: {:.0} MiB/s", mebibytes / time);
+            if has_minisign {
+                print!(", {:.2}x minisign", least(3, theirs) / time);
+            }
+            println!();
+        }
+    }
+}
+
+/// Small files on one core. The first signing makes the signatures, and the second replaces them.
+fn many_files() {
+    let each = |count: usize, arguments: &str, files: &str| {
+        1e6 * least(1, || run(&format!("{arguments} -j1 {files}"))) / count as f64
+    };
+    let files = folder("s", [1024; 50_000]);
+    for arguments in ["sign -k a.key", "sign -k a.key", "verify -p a.pub"] {
+        println!("{arguments} -j1, 50 000 files: {:.0} µs each", each(50_000, arguments, &files));
+    }
+    run("keygen --no-password --scheme online-falcon-512 -o issuer");
+    run("presign -k issuer.key -n 5000 -o many.pool");
+    for arguments in ["sign -k a.key", "sign -k issuer.key", "sign --pool many.pool"] {
+        let times = (0..5).map(|_| each(1000, arguments, &folder("p", [1024; 1000])));
+        println!("{arguments} -j1, 1000 files: {:.0} µs each", times.fold(f64::INFINITY, f64::min));
     }
 }
 

@@ -8,6 +8,7 @@ mod explain;
 mod failure;
 mod folder;
 mod git;
+mod hashing;
 mod input;
 mod keys;
 mod ledger;

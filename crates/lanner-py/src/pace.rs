@@ -22,6 +22,8 @@ pub struct Pace {
     threads: Threads,
     pub items: usize,
     message_bytes: usize,
+    /// The vector lanes of all threads, and of one.
+    lanes: [usize; 2],
 }
 
 impl Pace {
@@ -31,16 +33,21 @@ impl Pace {
             Some(Ok(count @ 1..)) => count.min(*CORES),
             Some(_) => return Err(Failure::value("threads must be at least 1, or None for all")),
         };
+        let lanes = lanner::batch::lanes()?;
         Ok(Self {
             threads: Threads::at_most(count),
             items: count * items_per_thread,
             message_bytes: count.saturating_mul(MESSAGE_BYTES),
+            lanes: [count * lanes, lanes],
         })
     }
 
     /// Whether a block that holds this much takes another item.
     pub fn has_room(&self, items: usize, message_bytes: usize) -> bool {
-        items < self.items && message_bytes < self.message_bytes
+        // A few very long messages fill the lanes, which hash them all in the time of one.
+        let [all_lanes, lanes] = self.lanes;
+        let factor = if items < all_lanes { lanes } else { 1 };
+        items < self.items && message_bytes < self.message_bytes.saturating_mul(factor)
     }
 
     /// Does the work of one block.

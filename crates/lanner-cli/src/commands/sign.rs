@@ -1,7 +1,7 @@
 //! `lanner sign`
 
 use std::collections::{HashMap, HashSet};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use lanner::keyfile::{self, Kind};
@@ -18,7 +18,7 @@ use crate::password::PasswordFile;
 use crate::paths::{self, FileId};
 use crate::pool::{Pool, Supply, UnlockedPool};
 use crate::sums::{self, Release};
-use crate::{folder, input, keys, pool_file};
+use crate::{folder, hashing, input, keys, pool_file};
 
 #[derive(clap::Args)]
 pub struct Sign {
@@ -142,12 +142,26 @@ impl Sign {
     }
 
     fn sign_with_key(&self, key: &SigningKey, tasks: &[Task], console: &Console) -> Result<()> {
-        let sign = |task| {
-            let (message, output) = self.open(task)?;
-            let signature = self.sign_message(key, self.namespace.as_deref(), message, console);
-            output.write(&signature.at(task.file)?)
-        };
-        self.threads.run(tasks.iter(), |task| (task, sign(task)), self.reporter(tasks, console))
+        let report = self.reporter(tasks, console);
+        if let Some(namespace) = self.namespace.as_deref() {
+            let sign = |task| {
+                let (message, output) = self.open(task)?;
+                let signature = self.sign_message(key, Some(namespace), message, console);
+                output.write(&signature.at(task.file)?)
+            };
+            return self.threads.run(tasks.iter(), |task| (task, sign(task)), report);
+        }
+        hashing::run(
+            self.threads,
+            console,
+            tasks.iter().map(|task| (task, ())),
+            |task, ()| {
+                let (message, output) = self.open(task)?;
+                Ok((message, key.signer().at(task.file)?, output))
+            },
+            |task, signer, output| output.write(&self.finish(signer).at(task.file)?),
+            report,
+        )
     }
 
     fn sign_release(&self, key: &SigningKey, folder: &Path, console: &Console) -> Result<()> {
@@ -176,7 +190,8 @@ impl Sign {
         console: &Console,
     ) -> Result<Vec<u8>> {
         let Some(namespace) = namespace else {
-            return self.signature(key.signer()?, message, console);
+            let mut signer = key.signer()?;
+            return self.finish(message::stream(message, &mut signer, console).map(|()| signer));
         };
         let mut signer = ssh::Signer::new(key, namespace)?;
         message::stream(message, &mut signer, console)?;
@@ -185,15 +200,17 @@ impl Sign {
 
     fn sign_with_pool(&self, pool: &UnlockedPool, tasks: &[Task], console: &Console) -> Result<()> {
         let supply = Supply::new(pool, self.armor)?;
-        self.threads.run(
-            tasks.iter().zip(supply.grant(tasks.iter().map(|task| (task.file, self.open(task))))),
-            |(task, granted)| {
-                let outcome = granted.and_then(|(message, output, token)| {
-                    let signature =
-                        token.signer().and_then(|it| self.signature(it, message, console));
-                    output.write(&signature.at(task.file)?).inspect_err(|_| supply.stop())
-                });
-                (task, outcome)
+        let granted = supply.grant(tasks.iter().map(|task| (task.file, self.open(task))));
+        hashing::run(
+            self.threads,
+            console,
+            tasks.iter().zip(granted),
+            |task, granted| {
+                let (message, output, token) = granted?;
+                Ok((message, token.signer().at(task.file)?, output))
+            },
+            |task, signer, output| {
+                output.write(&self.finish(signer).at(task.file)?).inspect_err(|_| supply.stop())
             },
             self.reporter(tasks, console),
         )
@@ -233,14 +250,9 @@ impl Sign {
         Ok((message, Output::new(&task.output, Kind::Signature, self.force)?))
     }
 
-    /// The contents of a plain signature's file.
-    fn signature(
-        &self,
-        mut signer: Signer,
-        message: impl Read + Send,
-        console: &Console,
-    ) -> Result<Vec<u8>> {
-        message::stream(message, &mut signer, console)?;
+    /// The contents of a plain signature's file, from a signer that has had the whole message.
+    fn finish(&self, signer: io::Result<Signer>) -> Result<Vec<u8>> {
+        let signer = signer?;
         let signature = match self.form {
             Some(form) => signer.finish_as(form)?,
             None => signer.finish()?,

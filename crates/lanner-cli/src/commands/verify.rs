@@ -3,11 +3,13 @@
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use lanner::batch::Stream;
 use lanner::keyfile::{self, Kind};
 use lanner::repair::{Origin, repair};
 use lanner::ssh::{self, AllowedSigners, Identity};
 use lanner::{Form, SignatureFault, Verifier, VerifyingKey, forms};
 use serde_json::json;
+use zeroize::Zeroizing;
 
 use crate::console::Console;
 use crate::failure::{At, Failure, Result, Status, fail};
@@ -16,7 +18,7 @@ use crate::options::{self, RawScheme};
 use crate::parallel::Threads;
 use crate::sums::{self, Release};
 use crate::trust::{self, Trust};
-use crate::{folder, input, paths};
+use crate::{folder, hashing, input, paths};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("purpose").args(["namespace", "sums"]).multiple(true))]
@@ -71,46 +73,63 @@ impl Verify {
         let names_signer = self.namespace.is_some() || self.trust.public_key.len() > 1;
         let files = folder::without_signatures(&self.files);
         console.expect(|| input::size_of(&files));
-        self.threads.run(
-            files.into_iter(),
-            |file| (file.display(), self.verify_file(signers, file, console)),
-            |(file, outcome)| {
-                let mut facts = json!({"file": file.to_string()});
-                match outcome {
-                    Ok(signer) if names_signer => {
-                        let signer = trust::describe(&signer, &mut facts);
-                        console.success(format_args!("{file}: OK, {signer}"), facts)
-                    }
-                    Ok(_) => console.success(format_args!("{file}: OK"), facts),
-                    Err(failure) => console.failure(&failure, facts),
+        let report = |(file, outcome): (&Path, Result<Identity>)| {
+            let file = file.display();
+            let mut facts = json!({"file": file.to_string()});
+            match outcome {
+                Ok(signer) if names_signer => {
+                    let signer = trust::describe(&signer, &mut facts);
+                    console.success(format_args!("{file}: OK, {signer}"), facts)
                 }
+                Ok(_) => console.success(format_args!("{file}: OK"), facts),
+                Err(failure) => console.failure(&failure, facts),
+            }
+        };
+        if let Some(namespace) = &self.namespace {
+            let verify = |file| {
+                let (message, signature_path, signature) = &mut self.open(file)?;
+                let signed = Signed { file, message, signature_path, signature };
+                self.verify_ssh(signers, namespace, signed, console)
+            };
+            return self.threads.run(files.into_iter(), |file| (file, verify(file)), report);
+        }
+        hashing::run(
+            self.threads,
+            console,
+            files.into_iter().map(|file| (file, ())),
+            |file, ()| {
+                let (message, signature_path, signature) = self.open(file)?;
+                let signed = Signed {
+                    file,
+                    message,
+                    signature_path: &signature_path,
+                    signature: &signature,
+                };
+                let candidates = self.candidates(signers, &signed)?;
+                Ok((signed.message, candidates, signature))
             },
+            |file, candidates, signature| {
+                self.verdict(signers, candidates.at(file)?, file, &signature)
+            },
+            report,
         )
     }
 
-    fn verify_file<'a>(
-        &self,
-        signers: &'a AllowedSigners,
-        file: &Path,
-        console: &Console,
-    ) -> Result<Identity<'a>> {
+    /// The message, and the path and contents of its signature.
+    fn open(&self, file: &Path) -> Result<(Message, PathBuf, Zeroizing<Vec<u8>>)> {
         let message = Message::open(file)?;
-        let signature_path = &match &self.signature {
+        let signature_path = match &self.signature {
             Some(path) => path.clone(),
             None if paths::is_dash(file) => fail!("name standard input's signature with -s SIG"),
             None => folder::signature_of(file),
         };
-        let signature = &input::read_small(signature_path).or_else(|failure| {
+        let signature = input::read_small(&signature_path).or_else(|failure| {
             if self.signature.is_none() {
                 folder::refuse_orphan(file)?;
             }
             Err(suspect_swap(failure, file))
         })?;
-        let signed = Signed { file, message, signature_path, signature };
-        match &self.namespace {
-            Some(namespace) => self.verify_ssh(signers, namespace, signed, console),
-            None => self.verify_plain(signers, signed, console),
-        }
+        Ok((message, signature_path, signature))
     }
 
     fn verify_release(
@@ -155,23 +174,42 @@ impl Verify {
         verifier.finish().map(|()| signer).at(signed.file)
     }
 
-    /// A plain signature names no key, so each that it fits is tried, in one reading of the message.
     fn verify_plain<'a>(
         &self,
         signers: &'a AllowedSigners,
         signed: Signed<impl Read + Send>,
         console: &Console,
     ) -> Result<Identity<'a>> {
-        let (mut candidates, mut refusal) = (Candidates(Vec::new()), None);
+        let mut candidates = self.candidates(signers, &signed)?;
+        message::stream(signed.message, &mut candidates, console).at(signed.file)?;
+        self.verdict(signers, candidates, signed.file, signed.signature)
+    }
+
+    /// A plain signature names no key, so each that it fits is tried, in one reading of the message.
+    fn candidates<'a, R>(
+        &self,
+        signers: &'a AllowedSigners,
+        signed: &Signed<R>,
+    ) -> Result<Candidates<'a>> {
+        let (mut candidates, mut refusal) = (Vec::new(), None);
         for key in signers.keys() {
-            match self.start_plain(key, &signed) {
-                Ok(verifier) => candidates.0.push((key, verifier)),
+            match self.start_plain(key, signed) {
+                Ok(verifier) => candidates.push((key, verifier)),
                 Err(failure) => refusal = refusal.or(Some(failure)),
             }
         }
-        if !candidates.0.is_empty() {
-            message::stream(signed.message, &mut candidates, console).at(signed.file)?;
-        }
+        refusal.filter(|_| candidates.is_empty()).map_or(Ok(Candidates(candidates)), Err)
+    }
+
+    /// Who signed, once the candidates have had the whole message.
+    fn verdict<'a>(
+        &self,
+        signers: &'a AllowedSigners,
+        candidates: Candidates<'a>,
+        file: &Path,
+        signature: &[u8],
+    ) -> Result<Identity<'a>> {
+        let mut refusal = None;
         for (key, verifier) in candidates.0 {
             let verdict = match self.form {
                 None | Some(Form::ConstantTime) => verifier.finish(),
@@ -180,8 +218,8 @@ impl Verify {
             let demand = self.trust.demand(sums::NAMESPACE);
             refusal = Some(match verdict {
                 // Nor does it name a purpose. It is taken for the signature of a file, which it is.
-                Ok(()) => return signers.authorize(key, &demand).at(signed.file),
-                Err(error) => self.explain(error, key, signed.signature, signed.file),
+                Ok(()) => return signers.authorize(key, &demand).at(file),
+                Err(error) => self.explain(error, key, signature, file),
             });
         }
         Err(refusal.unwrap_or_else(|| Failure::new("the list of signers has no Falcon key")))
@@ -237,9 +275,18 @@ impl Verify {
 /// The keys that may have made a plain signature, each with its verifier.
 struct Candidates<'a>(Vec<(&'a VerifyingKey, Verifier)>);
 
+impl Stream for Candidates<'_> {
+    fn update_together(pieces: &mut [(&mut Self, &[u8])]) {
+        let each_key = pieces.iter_mut().flat_map(|(candidates, piece)| {
+            candidates.0.iter_mut().map(|(_, verifier)| (verifier, *piece))
+        });
+        Verifier::update_together(&mut Vec::from_iter(each_key));
+    }
+}
+
 impl Write for Candidates<'_> {
     fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
-        self.0.iter_mut().for_each(|(_, verifier)| verifier.update(piece));
+        Self::update_together(&mut [(self, piece)]);
         Ok(piece.len())
     }
 

@@ -51,7 +51,9 @@ fn a_file_that_changes_while_it_is_read_gets_no_signature_and_no_verdict() {
     s.ok("sign -k a.key m -o old");
     let file = fs::File::create(s.path("busy")).unwrap();
     file.set_len(64 << 20).unwrap();
-    for arguments in ["sign -k a.key busy", "verify -p a.pub -s old busy", "sign -k a.key m busy"] {
+    fs::File::create(s.path("calm")).unwrap().set_len(65 << 20).unwrap();
+    let in_lanes = "sign -j1 -k a.key calm busy";
+    for arguments in ["sign -k a.key busy", "verify -p a.pub -s old busy", in_lanes] {
         let mut child = s.command(&[], arguments).spawn().unwrap();
         // As `rsync --inplace --times` does, this keeps both the length and the time.
         while child.try_wait().unwrap().is_none() {
@@ -63,6 +65,7 @@ fn a_file_that_changes_while_it_is_read_gets_no_signature_and_no_verdict() {
         assert!(String::from_utf8_lossy(&output.stderr).contains("busy: the file changed"));
     }
     assert!(!s.path("busy.sig").exists());
+    s.ok("verify -p a.pub calm");
     // Its length is not what `stat` says, and that is no change.
     s.ok("sign -k a.key /proc/version -o version.sig");
 }

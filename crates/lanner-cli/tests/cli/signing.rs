@@ -129,3 +129,50 @@ fn help_completions_and_the_manual_cover_the_subcommands() {
     }
     s.run("man").exits(0, ".SH LANNER VERIFY-BATCH").exits(0, "solmae\\-512");
 }
+
+#[test]
+fn files_of_any_mix_of_lengths_share_lanes_and_keep_their_own_results() {
+    const PIECE: usize = 64 << 10;
+    let s = Sandbox::with_key("");
+    let key = keyfile::load_verifying_key(s.path("a.pub"), None).unwrap();
+    let edges = [1, 96, 2048, 5000, PIECE - 40, PIECE, 2 * PIECE, 9 * PIECE + 7, 20 * PIECE];
+    let lengths = Vec::from_iter([0, 2, 1].iter().flat_map(|more| edges.map(|len| len - 1 + more)));
+    let contents = |index: usize| {
+        let words = (0u32..).flat_map(|word| (word * 31 + index as u32).to_le_bytes());
+        Vec::from_iter(words.take(lengths[index]))
+    };
+    let names = s.write_many(lengths.len());
+    for threads in ["-j1", "-j3"] {
+        (0..lengths.len()).for_each(|index| s.write(&format!("f{index}"), contents(index)));
+        s.ok(&format!("sign -k a.key {threads} {names}"));
+        for index in 0..lengths.len() {
+            let mut message = contents(index);
+            key.verify(&message, &s.read(&format!("f{index}.sig"))).unwrap();
+            if index % 2 == 1 {
+                *message.last_mut().unwrap() ^= 1;
+                s.write(&format!("f{index}"), message);
+            }
+        }
+        let results =
+            s.run(&format!("verify --json -p a.pub {threads} {names}")).exits(1, "").json();
+        assert_eq!(results.len(), lengths.len());
+        for (index, result) in results.iter().enumerate() {
+            assert_eq!(result["file"], format!("f{index}"));
+            assert_eq!(result["status"], ["ok", "invalid"][index % 2]);
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn many_long_files_take_little_memory_and_few_descriptors() {
+    let s = Sandbox::with_key("");
+    let names = s.write_many(40);
+    for name in names.split(' ') {
+        fs::File::create(s.path(name)).unwrap().set_len(1 << 20).unwrap();
+    }
+    for command in ["sign -k a.key", "verify -p a.pub"] {
+        s.shell(&format!("ulimit -d 12000; ulimit -n 20; lanner {command} -j1 {names}"))
+            .exits(0, "f39");
+    }
+}

@@ -24,11 +24,11 @@ enum Job {
 /// A signature in progress, of a message that arrives in pieces, in constant memory.
 #[must_use = "nothing is signed until `finish` is called"]
 pub struct Signer {
-    engine: Engine,
+    pub(crate) engine: Engine,
     scheme: Scheme,
     default_form: Form,
     salt: Salt,
-    hash: Shake256,
+    pub(crate) hash: Shake256,
     job: Job,
     /// For a use of a presignature or token: the process that made it, and alone may spend it.
     pub(crate) origin: Option<Process>,

@@ -187,12 +187,12 @@ impl fmt::Debug for VerifyingKey {
 /// A verification in progress, in constant memory. It keeps its own copy of key and signature.
 #[must_use = "nothing is verified until `finish` is called"]
 pub struct Verifier {
-    engine: Engine,
+    pub(crate) engine: Engine,
     scheme: Scheme,
     role: Role,
     key: Bytes<MAX_KEY_LEN>,
     signature: Bytes<MAX_SIGNATURE_LEN>,
-    hash: Shake256,
+    pub(crate) hash: Shake256,
 }
 
 impl Verifier {

@@ -15,9 +15,11 @@
 //! # Ok::<(), lanner::Error>(())
 //! ```
 
+mod lengths;
 #[cfg(feature = "cells")]
 mod rules;
 mod signing;
+mod streams;
 mod threads;
 mod verifying;
 
@@ -28,6 +30,7 @@ pub(crate) use signing::sign_run;
 pub use signing::sign_with_rng;
 #[cfg(feature = "std")]
 pub use signing::{generate, sign, sign_as};
+pub use streams::{Stream, lanes};
 pub use threads::Threads;
 pub use verifying::{Item, Key, verify, verify_as, verify_each};
 

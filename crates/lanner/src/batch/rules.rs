@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use super::{
     Encoding, Field, Item, Key, Threads,
-    verifying::{RUN_LEN, check_form, verify_each_as, verify_run},
+    verifying::{check_form, verify_each_as, verify_in_runs, verify_run},
 };
 use crate::{Error, Form, Result, arch::Engine};
 
@@ -67,16 +67,18 @@ impl Rules {
             return verify_each_as(self.form, outputs, threads, item, record);
         }
         let engine = Engine::active()?;
-        threads.share(outputs, RUN_LEN, &|start, outputs| {
-            let items: Vec<Item> = (start..start + outputs.len()).map(&item).collect();
-            let verdicts = self.decode_and_verify(engine, &items)?;
-            outputs.iter_mut().zip(verdicts).for_each(|(out, verdict)| *out = record(verdict));
-            Ok(())
+        verify_in_runs(outputs, threads, item, record, &|items, verdicts| {
+            self.decode_and_verify(engine, items, verdicts)
         })
     }
 
     /// Each thread decodes a run just before verifying it, so the bytes stay in its cache.
-    fn decode_and_verify(&self, engine: Engine, items: &[Item]) -> Result<Vec<Result<()>>> {
+    fn decode_and_verify(
+        &self,
+        engine: Engine,
+        items: &[Item],
+        verdicts: &mut [Result<()>],
+    ) -> Result<()> {
         let room = (items.iter().flat_map(|item| self.cells(item)).flatten())
             .map(|(cell, encoding)| encoding.max_decoded_len(cell.len()))
             .fold(0, usize::saturating_add);
@@ -96,9 +98,8 @@ impl Rules {
                 signature: new_signature.unwrap_or(signature),
             })
         };
-        let mut verdicts = vec![Ok(()); items.len()];
-        verify_run(engine, self.form, &decoded, &mut verdicts);
-        Ok(verdicts)
+        verify_run(engine, self.form, &decoded, verdicts);
+        Ok(())
     }
 
     /// The fields that need decoding, in the order of [`Field::ALL`].

@@ -3,11 +3,14 @@
 use alloc::{vec, vec::Vec};
 
 use rand_core::TryCryptoRng;
-use zeroize::Zeroizing;
+use zeroize::{Zeroize, Zeroizing};
 
-use super::Threads;
+use super::{
+    Stream, Threads,
+    lengths::{LONG, share_by_length},
+};
 use crate::{
-    Error, Family, Form, Result, SigningKey,
+    Error, Family, Form, Result, Signer, SigningKey,
     arch::{Engine, dispatch},
     prepared::Group,
     rules::Salt,
@@ -61,11 +64,37 @@ pub fn sign_with_rng(
         let randomness = &mut randomness[..size_of::<Salt>() * messages.len()];
         rng.try_fill_bytes(randomness).map_err(|_| Error::Randomness)?;
         let randomness = randomness.as_chunks().0;
+        if messages.iter().any(|message| message.as_ref().len() >= LONG) {
+            let message = &|i: usize| messages[i].as_ref();
+            sign_by_length(key, form, randomness, message, signatures, threads)?;
+            continue;
+        }
         threads.share(signatures, run_len(key, messages.len()), &|start, signatures| {
             sign_run(key, form, &randomness[start..], &|i| messages[start + i].as_ref(), signatures)
         })?;
     }
     Ok(signatures)
+}
+
+/// [`sign_run`] for a batch with long messages, which must share lanes with each other.
+fn sign_by_length<'a>(
+    key: &SigningKey,
+    form: Form,
+    randomness: &[Salt],
+    message: &(dyn Fn(usize) -> &'a [u8] + Sync),
+    signatures: &mut [Vec<u8>],
+    threads: Threads,
+) -> Result<()> {
+    let lengths = (0..signatures.len()).map(|i| (i, message(i).len())).collect();
+    let most = run_len(key, signatures.len()).max(Group::LEN);
+    let signed = share_by_length(threads, lengths, most, &|indices| {
+        let randomness = Zeroizing::new(Vec::from_iter(indices.iter().map(|&i| randomness[i])));
+        let mut signatures = vec![Vec::new(); indices.len()];
+        sign_run(key, form, &randomness, &|i| message(indices[i]), &mut signatures)?;
+        Ok(signatures)
+    })?;
+    signed.for_each(|(i, signature)| signatures[i] = signature);
+    Ok(())
 }
 
 /// Messages that a thread takes at a time: in a long batch, enough to repay setting up a [`Group`].
@@ -92,15 +121,31 @@ pub(crate) fn sign_run<'a>(
             Some(group) => {
                 dispatch!(engine, |simd| group.sign(simd, randomness, message, form, signatures))?;
             }
-            None => {
-                for (i, signature) in signatures.iter_mut().enumerate() {
-                    let signer = key.signer_from(randomness[i].into())?;
-                    *signature = signer.chain(message(i)).finish_as(form)?;
-                }
-            }
+            None => sign_each(key, form, randomness, message, signatures)?,
         }
     }
     Ok(())
+}
+
+/// Signs without a [`Group`]. The messages are still hashed together.
+fn sign_each<'a>(
+    key: &SigningKey,
+    form: Form,
+    randomness: &[Salt],
+    message: &dyn Fn(usize) -> &'a [u8],
+    signatures: &mut [Vec<u8>],
+) -> Result<()> {
+    let mut signers = Vec::with_capacity(signatures.len());
+    for &randomness in &randomness[..signatures.len()] {
+        signers.push(key.signer_from(randomness.into())?);
+    }
+    let pieces = signers.iter_mut().enumerate().map(|(i, signer)| (signer, message(i)));
+    Signer::update_together(&mut Vec::from_iter(pieces));
+    let outcome = (signers.drain(..).zip(signatures))
+        .try_for_each(|(signer, signature)| signer.finish_as(form).map(|made| *signature = made));
+    // Each signer that moved out left a copy of its randomness.
+    signers.spare_capacity_mut().zeroize();
+    outcome
 }
 
 /// Makes `count` keys from the operating system's randomness.

@@ -18,6 +18,22 @@ impl Threads {
         Self(count)
     }
 
+    /// How many threads a long batch gets.
+    pub(super) fn count(self) -> Result<usize> {
+        #[cfg(feature = "rayon")]
+        if self != Self::ONE
+            && let Some(pool) = pool::current()?
+        {
+            return Ok(self.within(pool.current_num_threads()));
+        }
+        Ok(1)
+    }
+
+    #[cfg(feature = "rayon")]
+    fn within(self, available: usize) -> usize {
+        if self == Self::ALL { available } else { self.0.min(available) }
+    }
+
     /// Gives `work` each run of `run_len` outputs, with the index of its first. A run should take
     /// at least 0.1 ms, which is what makes waking a thread worthwhile.
     pub(super) fn share<T: Send>(
@@ -32,8 +48,7 @@ impl Threads {
             && runs.len() > 1
             && let Some(pool) = pool::current()?
         {
-            let most = if self == Self::ALL { usize::MAX } else { self.0 };
-            let threads = most.min(runs.len()).min(pool.current_num_threads());
+            let threads = self.within(pool.current_num_threads()).min(runs.len());
             return pool::share(&pool, threads, runs, &|(i, run)| work(i * run_len, run));
         }
         runs.into_iter().try_for_each(|(i, run)| work(i * run_len, run))

@@ -1,8 +1,12 @@
 //! Batch verification: each item's own checks, with several messages hashed at once.
 
 use alloc::{vec, vec::Vec};
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::Threads;
+use super::{
+    Threads,
+    lengths::{LONG, share_by_length},
+};
 use crate::{
     Error, Family, Form, KeyFault, Result, Scheme, VerifyingKey,
     api::verifying_key::{check, verifiable},
@@ -19,7 +23,7 @@ use crate::{
 };
 
 /// Items that a thread takes at a time, and among which similar lengths are grouped.
-pub(super) const RUN_LEN: usize = 128;
+const RUN_LEN: usize = 128;
 
 /// The public key of an [`Item`].
 #[derive(Clone, Copy, Debug)]
@@ -117,7 +121,7 @@ pub(super) fn check_form(form: Option<Form>) -> Result<()> {
 }
 
 /// [`verify`] for data in another layout, such as columns, without a copy: output i becomes
-/// `record` of the verdict on `item(i)`.
+/// `record` of the verdict on `item(i)`. An item may be asked for more than once.
 ///
 /// # Errors
 /// As [`verify`]; the outputs then mean nothing.
@@ -138,18 +142,60 @@ pub(super) fn verify_each_as<'a, T: Send>(
     record: impl Fn(Result<()>) -> T + Sync,
 ) -> Result<()> {
     let engine = Engine::active()?;
-    if outputs.len() < 3 {
+    if outputs.len() < 2 || (outputs.len() == 2 && item(0).message.len() < LONG) {
         for (index, output) in outputs.iter_mut().enumerate() {
             *output = record(verify_one(form, item(index)));
         }
         return Ok(());
     }
-    threads.share(outputs, RUN_LEN, &|start, outputs| {
-        let mut verdicts = [Ok(()); RUN_LEN];
-        verify_run(engine, form, &|index| Ok(item(start + index)), &mut verdicts[..outputs.len()]);
-        outputs.iter_mut().zip(verdicts).for_each(|(output, verdict)| *output = record(verdict));
+    verify_in_runs(outputs, threads, item, record, &|items, verdicts| {
+        verify_run(engine, form, &|index| Ok(items[index]), verdicts);
         Ok(())
     })
+}
+
+/// Writes the verdict on each item of a run.
+type RunVerifier<'a> = dyn Fn(&[Item], &mut [Result<()>]) -> Result<()> + Sync + 'a;
+
+/// Cuts a batch into runs for the threads. Short messages are taken as they come. Long ones may lie
+/// far apart, so they wait for a second pass, in which they share lanes with each other.
+pub(super) fn verify_in_runs<'a, T: Send>(
+    outputs: &mut [T],
+    threads: Threads,
+    item: impl Fn(usize) -> Item<'a> + Sync,
+    record: impl Fn(Result<()>) -> T + Sync,
+    verify: &RunVerifier,
+) -> Result<()> {
+    let has_long = AtomicBool::new(false);
+    threads.share(outputs, RUN_LEN, &|start, outputs| {
+        let (mut items, mut places) = (Vec::with_capacity(outputs.len()), [0; RUN_LEN]);
+        for place in 0..outputs.len() {
+            let item = item(start + place);
+            if item.message.len() < LONG {
+                places[items.len()] = place;
+                items.push(item);
+            } else {
+                has_long.store(true, Relaxed);
+            }
+        }
+        let verdicts = &mut [Ok(()); RUN_LEN][..items.len()];
+        verify(&items, verdicts)?;
+        for (&place, &verdict) in places.iter().zip(&*verdicts) {
+            outputs[place] = record(verdict);
+        }
+        Ok(())
+    })?;
+    if has_long.into_inner() {
+        let lengths = (0..outputs.len()).map(|index| (index, item(index).message.len()));
+        let long = lengths.filter(|&(_, len)| len >= LONG).collect();
+        let verdicts = share_by_length(threads, long, RUN_LEN, &|indices| {
+            let items: Vec<_> = indices.iter().map(|&index| item(index)).collect();
+            let mut verdicts = vec![Ok(()); items.len()];
+            verify(&items, &mut verdicts).map(|()| verdicts)
+        })?;
+        verdicts.for_each(|(index, verdict)| outputs[index] = record(verdict));
+    }
+    Ok(())
 }
 
 fn verify_one(form: Option<Form>, item: Item) -> Result<()> {
@@ -191,7 +237,7 @@ pub(super) fn verify_run<'a>(
     let (outputs, states) = (&mut bytemuck::zeroed_box(), &mut bytemuck::zeroed_box());
     for (claims, form) in [(&mut certificates, None), (&mut messages, form)] {
         claims.retain(|&(index, _)| verdicts[index].is_ok());
-        // Lanes wait for the longest among them.
+        // Lanes wait for the longest among them, so a group that is not full takes the shortest.
         claims.sort_unstable_by_key(|(_, claim)| (claim.rules.n(), claim.message.len() / RATE));
         if let Some((_, largest)) = claims.last() {
             with_room(largest.rules.degree, |room, _| {
@@ -212,7 +258,7 @@ fn check_all<S: Simd>(
     room: &mut Room,
     verdicts: &mut [Result<()>],
 ) {
-    for group in claims.chunks(lane_count::<S>()) {
+    for group in claims.rchunks(lane_count::<S>()) {
         let mut inputs = [[&[][..]; 3]; MAX_LANES];
         let mut scans = [(); MAX_LANES].map(|()| Scan::new(&[], &mut []));
         for (lane, ((_, claim), states)) in group.iter().zip(&mut *states).enumerate() {

@@ -195,3 +195,30 @@ pub(super) fn permute_lanes<S: Simd>(
         );
     })
 }
+
+/// Mixes in and permutes for each block, with one state and its own blocks in each lane. All lanes
+/// take as many blocks as the first. The states stay in registers throughout.
+pub(super) fn absorb_lanes<S: Simd>(
+    simd: S,
+    states: &mut [S::KeccakLanes; 25],
+    inputs: &[&[RateBlock]],
+) {
+    #[cfg(backend = "neon")]
+    if let Some(simd) = simd.with_sha3() {
+        return absorb_lanes(simd, bytemuck::cast_mut(states), inputs);
+    }
+    kernel!(simd, {
+        let (mut words, inputs) = (*states, &inputs[..S::KeccakLanes::LANES]);
+        for (turn, _) in inputs[0].iter().enumerate() {
+            for (i, word) in words[..RATE / 8].iter_mut().enumerate() {
+                *word = *word
+                    ^ S::KeccakLanes::from_fn(
+                        #[inline(always)]
+                        |lane| u64::from_le_bytes(inputs[lane][turn].as_chunks().0[i]),
+                    );
+            }
+            words = rounds::<S, _>(words, |_| ());
+        }
+        *states = words;
+    })
+}

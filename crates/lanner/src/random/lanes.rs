@@ -3,7 +3,7 @@
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::{
-    keccak::permute_lanes,
+    keccak::{absorb_lanes, permute_lanes},
     shake::{RATE, RateBlock, Shake256, Sideline, Squeezer, padding},
 };
 use crate::arch::{Simd, Vector};
@@ -14,8 +14,11 @@ pub(crate) type Input<'a> = [&'a [u8]; 3];
 /// The most lanes of any back end.
 pub(crate) const MAX_LANES: usize = 8;
 
-/// With fewer lanes than this at work, one sponge at a time is as fast.
+/// Fewer short inputs than this are hashed as fast one at a time.
 const WORTHWHILE_LANES: usize = 3;
+
+/// From this length on, an input repays the set-up of [`absorb_together`].
+const LONG_INPUT: usize = 8 * RATE;
 
 /// The blocks that nearly always suffice for a hashed point of degree 1024.
 const MAX_AHEAD: usize = 17;
@@ -61,14 +64,18 @@ pub(crate) fn hash_each<S: Simd, T: Sideline>(
     consume: &mut dyn FnMut(usize, &mut Squeezer, &mut T),
 ) {
     let lanes = lane_count::<S>();
-    if inputs.len() < WORTHWHILE_LANES.min(lanes.max(2)) {
+    let is_long = inputs.iter().any(|input| length(input) >= LONG_INPUT);
+    if inputs.len() < if is_long { 2 } else { WORTHWHILE_LANES.min(lanes.max(2)) } {
         for (lane, input) in inputs.iter().enumerate() {
             consume(lane, &mut Shake256::of(simd, input).finish(), &mut sidelines[lane]);
         }
         return;
     }
     let states = &mut [S::KeccakLanes::zeroed(); 25];
-    absorb_all(simd, inputs, states);
+    match is_long {
+        true => absorb_long(simd, inputs, states),
+        false => absorb_short(simd, inputs, states),
+    }
     let blocks = degree / 64 + 1;
     for block in 0..blocks {
         permute_lanes(simd, states, sidelines);
@@ -80,36 +87,29 @@ pub(crate) fn hash_each<S: Simd, T: Sideline>(
     }
     let words: &[u64] = cast_slice(states);
     for (lane, ahead) in outputs[..inputs.len()].iter().enumerate() {
-        let state = core::array::from_fn(|word| words[word * lanes + lane]);
+        let state = get_lane(words, lanes, lane);
         consume(lane, &mut Squeezer { ahead: &ahead[..blocks], state }, &mut sidelines[lane]);
     }
 }
 
-/// Absorbs and pads each input in its lane. The lanes end together, so shorter inputs start later,
-/// and the few longest take their lead one at a time.
-fn absorb_all<S: Simd>(simd: S, inputs: &[Input], states: &mut [S::KeccakLanes; 25]) {
+/// Absorbs and pads each input in its lane. The lanes end together, so shorter inputs start later.
+fn absorb_short<S: Simd>(simd: S, inputs: &[Input], states: &mut [S::KeccakLanes; 25]) {
     let lanes = lane_count::<S>();
     let mut whole_blocks = [0; MAX_LANES];
     for (blocks, input) in whole_blocks.iter_mut().zip(inputs) {
         *blocks = length(input) / RATE;
     }
-    let mut sorted = whole_blocks;
-    sorted.sort_unstable();
-    let shared = sorted[MAX_LANES - WORTHWHILE_LANES.min(lanes)];
+    let most = whole_blocks.into_iter().fold(0, usize::max);
 
-    for left in (0..=shared).rev() {
+    for left in (0..=most).rev() {
         let words: &mut [u64] = cast_slice_mut(states);
         for (lane, input) in inputs.iter().enumerate() {
             let Some(index) = whole_blocks[lane].checked_sub(left) else { continue };
-            let mut spare = [0; RATE];
-            // A lane starts from its lead, unless it has none and is still untouched.
-            if left == whole_blocks[lane].min(shared) && (left, index) != (shared, 0) {
-                let mut lead = Shake256::new();
-                (0..index).for_each(|block| lead.absorb(simd, block_of(input, block, &mut spare)));
-                for (word, value) in words.chunks_exact_mut(lanes).zip(lead.state) {
-                    word[lane] = value;
-                }
+            // A lane that starts late has been permuted with the others.
+            if index == 0 && left < most {
+                set_lane(words, lanes, lane, &[0; 25]);
             }
+            let mut spare = [0; RATE];
             let block = block_of(input, index, &mut spare);
             for (word, &bytes) in words.chunks_exact_mut(lanes).zip(block.as_chunks().0) {
                 word[lane] ^= u64::from_le_bytes(bytes);
@@ -122,6 +122,93 @@ fn absorb_all<S: Simd>(simd: S, inputs: &[Input], states: &mut [S::KeccakLanes; 
         }
         if left > 0 {
             permute_lanes(simd, states, &mut [(); 0]);
+        }
+    }
+}
+
+/// [`absorb_short`], for inputs of any lengths.
+#[inline(never)]
+fn absorb_long<S: Simd>(simd: S, inputs: &[Input], states: &mut [S::KeccakLanes; 25]) {
+    let mut sponges: [_; MAX_LANES] = core::array::from_fn(|lane| {
+        Shake256::of(simd, inputs.get(lane).map_or(&[], |input| &input[..2]))
+    });
+    absorb_together(simd, &mut sponges.iter_mut().zip(inputs.iter().map(|input| input[2])));
+    for (lane, sponge) in sponges[..inputs.len()].iter().enumerate() {
+        set_lane(cast_slice_mut(states), lane_count::<S>(), lane, &sponge.finish().state);
+    }
+}
+
+#[inline(always)]
+fn set_lane(words: &mut [u64], lanes: usize, lane: usize, state: &[u64; 25]) {
+    for (word, &value) in words.chunks_exact_mut(lanes).zip(state) {
+        word[lane] = value;
+    }
+}
+
+#[inline(always)]
+fn get_lane(words: &[u64], lanes: usize, lane: usize) -> [u64; 25] {
+    core::array::from_fn(|word| words[word * lanes + lane])
+}
+
+/// A sponge, and the input that it has yet to absorb.
+pub(crate) type Feed<'a> = (&'a mut Shake256, &'a [u8]);
+
+/// Gives each sponge its input, as [`Shake256::absorb`] would. Any number may come, of any
+/// lengths: when one lane's input ends, the next sponge takes its place.
+pub(crate) fn absorb_together<S: Simd>(simd: S, feeds: &mut dyn Iterator<Item = Feed<'_>>) {
+    let lanes = lane_count::<S>();
+    if lanes == 1 {
+        return feeds.for_each(|(sponge, input)| sponge.absorb(simd, input));
+    }
+    // An input that does not complete a block needs no permutation, and so no lane.
+    let mut waiting = feeds.filter_map(|(sponge, input)| {
+        let rest = sponge.top_up(input);
+        sponge.full_block().is_some().then_some((sponge, rest))
+    });
+    let busy = &mut [const { None }; MAX_LANES][..lanes];
+    loop {
+        for place in busy.iter_mut().filter(|place| place.is_none()) {
+            *place = waiting.next();
+        }
+        if busy.iter().flatten().count() < 2 {
+            break;
+        }
+        advance(simd, busy);
+    }
+    for (sponge, rest) in busy.iter_mut().flatten() {
+        sponge.flush(simd);
+        sponge.absorb(simd, rest);
+    }
+}
+
+/// Absorbs as many blocks as every busy lane has in one piece, and frees the lanes that run out.
+fn advance<S: Simd>(simd: S, busy: &mut [Option<Feed>]) {
+    /// The pending block comes first, if it is full.
+    fn next_blocks<'a>((sponge, rest): &'a Feed) -> &'a [RateBlock] {
+        sponge.full_block().unwrap_or(rest.as_chunks().0)
+    }
+
+    let (lanes, states) = (lane_count::<S>(), &mut [S::KeccakLanes::zeroed(); 25]);
+    let shortest = busy.iter().flatten().map(next_blocks).min_by_key(|blocks| blocks.len());
+    // An idle lane hashes another's blocks, and is ignored.
+    let mut inputs = [shortest.unwrap_or_default(); MAX_LANES];
+    let count = inputs[0].len();
+    for (lane, feed) in busy.iter().enumerate() {
+        let Some(feed) = feed else { continue };
+        inputs[lane] = &next_blocks(feed)[..count];
+        set_lane(cast_slice_mut(states), lanes, lane, &feed.0.state);
+    }
+    absorb_lanes(simd, states, &inputs);
+    for (lane, place) in busy.iter_mut().enumerate() {
+        let Some((sponge, rest)) = place else { continue };
+        sponge.state = get_lane(cast_slice(states), lanes, lane);
+        match sponge.full_block() {
+            Some(_) => sponge.clear_pending(),
+            None => *rest = &rest[count * RATE..],
+        }
+        if rest.len() < RATE {
+            sponge.top_up(rest);
+            *place = None;
         }
     }
 }

@@ -43,15 +43,38 @@ impl Shake256 {
                 (blocks, input) = input.as_chunks();
                 duplex(simd, &mut self.state, blocks, &mut [], &mut ());
             }
-            let (part, rest) = input.split_at(input.len().min(RATE - self.filled));
-            self.pending[self.filled..][..part.len()].copy_from_slice(part);
-            self.filled += part.len();
-            if self.filled == RATE {
-                duplex(simd, &mut self.state, slice::from_ref(&self.pending), &mut [], &mut ());
-                (self.pending, self.filled) = ([0; RATE], 0);
-            }
-            input = rest;
+            input = self.top_up(input);
+            self.flush(simd);
         }
+    }
+
+    /// Absorbs the pending block, if it is full.
+    #[inline(always)]
+    pub(super) fn flush<S: Simd>(&mut self, simd: S) {
+        if self.filled == RATE {
+            duplex(simd, &mut self.state, slice::from_ref(&self.pending), &mut [], &mut ());
+            self.clear_pending();
+        }
+    }
+
+    /// Fills the pending block from `input`, and returns the rest of `input`. A block that becomes
+    /// full must be absorbed next: by [`Self::flush`], or in a lane before [`Self::clear_pending`].
+    #[inline]
+    pub(super) fn top_up<'a>(&mut self, input: &'a [u8]) -> &'a [u8] {
+        let (part, rest) = input.split_at(input.len().min(RATE - self.filled));
+        self.pending[self.filled..][..part.len()].copy_from_slice(part);
+        self.filled += part.len();
+        rest
+    }
+
+    /// The pending block, if it is full.
+    pub(super) fn full_block(&self) -> Option<&[RateBlock]> {
+        (self.filled == RATE).then_some(slice::from_ref(&self.pending))
+    }
+
+    #[inline]
+    pub(super) fn clear_pending(&mut self) {
+        (self.pending, self.filled) = ([0; RATE], 0);
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use rand_core::{Rng, SeedableRng};
 
 use super::{
     chacha::{Batch, ChaCha, Entropy, Rows},
-    lanes::{Input, hash_each, lane_count},
+    lanes::{Input, absorb_together, hash_each, lane_count},
     point::{SLACK, hash_to_point},
     shake::{RATE, Shake256, Squeezer},
 };
@@ -75,6 +75,24 @@ fn every_word_is_reduced_or_skipped() {
 
         let kept = words.iter().filter(|&&word| word < 61445).map(|word| (word % 12289) as i16);
         assert_eq!(point[..512], kept.chain([0; 512]).take(512).collect::<Vec<_>>());
+    });
+}
+
+#[test]
+fn any_number_of_sponges_absorb_pieces_of_any_lengths_together() {
+    let lengths = [0, 1, 40, 96, RATE - 1, RATE, RATE + 1, 2 * RATE, 3 * RATE - 40, 1000, 5000];
+    on_every_backend!(|simd| for count in 0..=40 {
+        let mut dice = Dice::new(count as u64);
+        let (mut sponges, mut texts) = (vec![Shake256::new(); count], vec![Vec::new(); count]);
+        for _ in 0..4 {
+            let lengths: Vec<_> = (0..count).map(|_| dice.pick(&lengths)).collect();
+            let pieces: Vec<_> = lengths.into_iter().map(|length| dice.bytes(length)).collect();
+            absorb_together(simd, &mut sponges.iter_mut().zip(pieces.iter().map(Vec::as_slice)));
+            for ((sponge, text), piece) in sponges.iter().zip(&mut texts).zip(pieces) {
+                text.extend(piece);
+                assert_eq!(squeeze(simd, sponge.finish(), 1), model::shake256(text, RATE));
+            }
+        }
     });
 }
 

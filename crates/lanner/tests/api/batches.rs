@@ -9,7 +9,7 @@ use lanner::{
 
 use crate::{
     model::{Dice, flipped, resized},
-    support::{key_of, keys, on_every_backend, online_keys, plain_keys},
+    support::{is_online, key_of, keys, on_every_backend, online_keys, plain_keys},
 };
 
 const THREADS: [Threads; 4] =
@@ -147,4 +147,40 @@ fn batches_sign_and_make_keys_with_the_systems_randomness() {
     assert!(batch::generate(Scheme::Falcon512, 0, Threads::ALL).unwrap().is_empty());
     let refusal = batch::sign_as(Form::Compressed, key_of(Scheme::Solmae512), &[""], Threads::ALL);
     assert_eq!(refusal, Err(Error::UnsupportedForm(Scheme::Solmae512)));
+}
+
+/// Long messages leave their places in a batch to share lanes, and must find their way back.
+#[test]
+fn long_messages_among_short_ones_keep_their_signatures_and_verdicts() {
+    let mut dice = Dice::new(3);
+    let lengths = [0, 32, 32, 32, 1100, 8191, 8192, 20_000, 70_000, 150_000];
+    for (scheme, count) in [
+        (Scheme::Falcon512, 2),
+        (Scheme::Falcon512, 140),
+        (Scheme::Solmae1024, 11),
+        (Scheme::OnlineFalcon512, 9),
+    ] {
+        let mut lengths: Vec<_> = (0..count).map(|_| dice.pick(&lengths)).collect();
+        lengths[..2].copy_from_slice(&[9000, 300_000]);
+        let messages: Vec<_> = lengths.into_iter().map(|length| dice.bytes(length)).collect();
+        let (key, mut rng) = (key_of(scheme), Dice::new(4).0);
+        let sign_alone = |message: &Vec<u8>| key.signer_with_rng(&mut rng)?.chain(message).finish();
+        let alone: Vec<_> = messages.iter().map(sign_alone).map(Result::unwrap).collect();
+
+        for threads in [Threads::ONE, Threads::ALL] {
+            let (rng, form) = (&mut Dice::new(4).0, scheme.default_form());
+            let signatures = batch::sign_with_rng(rng, form, key, &messages, threads).unwrap();
+            // An online scheme never makes one few-time key twice.
+            assert!(is_online(scheme) || signatures == alone, "{scheme}");
+
+            let is_swapped = |index: usize| index % 3 == 1;
+            let item = |index: usize| Item {
+                key: Key::Prepared(key.verifying_key()),
+                message: &messages[index],
+                signature: &signatures[index - usize::from(is_swapped(index))],
+            };
+            let verdicts = batch::verify(&Vec::from_iter((0..count).map(item)), threads).unwrap();
+            assert!(verdicts.iter().map(Result::is_err).eq((0..count).map(is_swapped)), "{scheme}");
+        }
+    }
 }

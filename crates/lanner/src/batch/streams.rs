@@ -1,0 +1,52 @@
+//! Several messages that arrive in pieces, hashed in vector lanes.
+
+use crate::{
+    Result, Signer, Verifier,
+    arch::{Engine, Simd, dispatch},
+    random::lanes::{absorb_together, lane_count},
+};
+
+/// A [`Signer`] or a [`Verifier`].
+///
+/// One message is hashed no faster than one Keccak permutation follows another, but a vector
+/// holds [`lanes`] of them.
+///
+/// ```
+/// use lanner::batch::Stream;
+/// use lanner::{Scheme, Signer, SigningKey};
+///
+/// let key = SigningKey::generate(Scheme::Falcon512)?;
+/// let (mut first, mut second) = (key.signer()?, key.signer()?);
+/// Signer::update_together(&mut [(&mut first, &[1; 9000]), (&mut second, &[2; 7000])]);
+/// key.verifying_key().verify(&[2; 7000], &second.finish()?)?;
+/// # Ok::<(), lanner::Error>(())
+/// ```
+pub trait Stream {
+    /// Gives each stream its next piece, as `update` would. There may be any number of pieces, of
+    /// any lengths. [`lanes`] pieces of one length, from some kilobytes on, are the fastest.
+    fn update_together(pieces: &mut [(&mut Self, &[u8])]);
+}
+
+macro_rules! streams {
+    ($($stream:ty),*) => {$(
+        impl Stream for $stream {
+            fn update_together(pieces: &mut [(&mut Self, &[u8])]) {
+                let Some(engine) = pieces.first().map(|(stream, _)| stream.engine) else { return };
+                let feeds = &mut pieces.iter_mut().map(|(stream, piece)| (&mut stream.hash, *piece));
+                dispatch!(engine, |simd| absorb_together(simd, feeds));
+            }
+        }
+    )*};
+}
+streams!(Signer, Verifier);
+
+/// How many messages one core hashes at once: 8 with AVX-512, 4 with AVX2, and 2 or 1 otherwise.
+///
+/// # Errors
+/// Only if no back end can be chosen.
+pub fn lanes() -> Result<usize> {
+    fn of<S: Simd>(_: S) -> usize {
+        lane_count::<S>()
+    }
+    Ok(dispatch!(Engine::active()?, |simd| of(simd)))
+}
