@@ -191,7 +191,7 @@ impl fmt::Display for Error {
                  key or signature; it may be cut short, or have other text with it"
             ),
             Self::NoSignature(len) => write!(f, "its {len} bytes are no signature of any scheme"),
-            Self::NeedsRepair(origin) => write!(f, "this is a {origin}, and is not verified as it is"),
+            Self::NeedsRepair(origin) => write!(f, "this is a {origin}, so it is not verified as it is"),
             Self::SeedIsText => f.write_str(
                 "the seed is 32 printable characters, so a passphrase or half of a seed in hex; \
                  a seed is 32 random bytes, or their 64 hex digits. If these characters were meant, \

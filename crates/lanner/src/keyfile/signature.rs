@@ -4,7 +4,7 @@ use alloc::{string::String, vec::Vec};
 
 use super::{Encoding, Error, Kind, Result, document, pem, raw};
 use crate::repair::Origin;
-use crate::{Scheme, SignatureFault, VerifyingKey, forms, text};
+use crate::{Family, Scheme, SignatureFault, VerifyingKey, forms, text};
 
 /// The buffers that libraries fill with zeros behind a signature, at degrees 512 and 1024: the NIST
 /// submission's `CRYPTO_BYTES` without and with its two bytes of length, and PQClean's.
@@ -32,6 +32,9 @@ pub fn decode_signature(file: &[u8]) -> Result<Vec<u8>> {
 /// name, for a file that is no signature at all, and for what may be a genuine signature in a
 /// shape that no verifier takes. A signature that is merely damaged is left to the verifier.
 pub fn decode_signature_for(file: &[u8], key: &VerifyingKey) -> Result<Vec<u8>> {
+    if forms::detect(key.scheme(), file).is_ok() {
+        return Ok(file.to_vec());
+    }
     let bytes = contents(file)?;
     let misshapen = match raw::repair_signature(&bytes, None) {
         Ok((_, found)) => Some(found.origin).filter(|origin| match origin {
@@ -42,8 +45,13 @@ pub fn decode_signature_for(file: &[u8], key: &VerifyingKey) -> Result<Vec<u8>> 
             Origin::PaddedSignedMessage => key.verify(found.message, &found.signature).is_ok(),
         }),
         Err(Error::FnDsaSignature) => return Err(Error::FnDsaSignature),
-        Err(_) if may_be_damaged(&bytes, key.scheme()) => None,
-        Err(_) => return Err(Error::NoSignature(bytes.len())),
+        Err(_) if starts_as_signature(&bytes, key) => None,
+        Err(_) => match document::identify(file) {
+            // A title may be taken for base64 too, so the length of text says nothing.
+            Err(error @ Error::Digits(..)) => return Err(error),
+            _ if is_as_long_as_signature(&bytes, key.scheme()) => None,
+            _ => return Err(Error::NoSignature(bytes.len())),
+        },
     };
     misshapen.map_or(Ok(bytes), |origin| Err(Error::NeedsRepair(origin)))
 }
@@ -60,10 +68,17 @@ fn contents(file: &[u8]) -> Result<Vec<u8>> {
     Ok(spelled.map_or_else(|| file.to_vec(), |(_, bytes)| bytes.to_vec()))
 }
 
-/// Whether bytes that are no signature have about the length of one of `scheme`, or start as one.
-fn may_be_damaged(bytes: &[u8], scheme: Scheme) -> bool {
+fn starts_as_signature(bytes: &[u8], key: &VerifyingKey) -> bool {
+    // An online scheme's keys and signatures start with the same byte.
+    if key.scheme().family() == Family::Online {
+        return bytes.first() == key.as_bytes().first();
+    }
+    let fault = forms::detect(key.scheme(), bytes).err();
+    !matches!(fault, Some(crate::Error::InvalidSignature(SignatureFault::Header { .. })))
+}
+
+/// A compressed signature is a few percent shorter than a padded one.
+fn is_as_long_as_signature(bytes: &[u8], scheme: Scheme) -> bool {
     let shortest = scheme.signature_len() - scheme.signature_len() / 16;
-    let fault = forms::detect(scheme, bytes).err();
     (shortest..=scheme.max_signature_len()).contains(&bytes.len())
-        || !matches!(fault, Some(crate::Error::InvalidSignature(SignatureFault::Header { .. })))
 }

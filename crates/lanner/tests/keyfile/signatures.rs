@@ -100,6 +100,9 @@ fn what_is_no_signature_is_not_called_an_invalid_one() {
         assert_refused(decode_signature_for(&file, key.verifying_key()), cause);
         assert_eq!(keyfile::decode_signature(&file).unwrap(), file);
     }
+    let base64 = lanner::text::Digits::Base64.encode(&signature_by(&key, Form::Padded, MESSAGE));
+    let titled = [b"Signed by Anna\n", &base64[..]].concat();
+    assert_refused(decode_signature_for(&titled, key.verifying_key()), "other text with it");
 }
 
 #[test]
