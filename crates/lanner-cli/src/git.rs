@@ -208,9 +208,9 @@ impl Git {
 /// Whether a key file is of no scheme of Lanner's. A private key in PKCS#8 that is encrypted does
 /// not show its algorithm, and counts as Lanner's.
 fn is_for_ssh_keygen(key: &[u8]) -> bool {
-    use keyfile::Error::{PemLabel, UnknownAlgorithm, Unrecognized};
+    use keyfile::Error::{PemLabel, UnknownAlgorithm};
     let decoded = keyfile::decode_signing_key(key, None, None);
-    matches!(decoded, Err(PemLabel(_) | UnknownAlgorithm { .. } | Unrecognized))
+    matches!(decoded, Err(PemLabel(_) | UnknownAlgorithm { .. }))
 }
 
 /// `None` if there is nothing to leave out, or `ssh-keygen` had better say what is wrong.

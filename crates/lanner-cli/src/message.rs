@@ -118,7 +118,10 @@ pub fn stream(
     if io::copy(&mut BufReader::with_capacity(BUFFER_LEN, start), sink)? < SHORT_MESSAGE_LEN {
         return Ok(());
     }
-    // Reading takes a fifth of the time, so another thread does it while this one hashes.
+    if thread::available_parallelism().is_ok_and(|cores| cores.get() == 1) {
+        return io::copy(&mut BufReader::with_capacity(BUFFER_LEN, source), sink).map(drop);
+    }
+    // Reading takes a fifth of the time, so another core does it while this one hashes.
     thread::scope(|scope| {
         let (sender, chunks) = mpsc::sync_channel(2);
         thread::Builder::new().spawn_scoped(scope, move || {

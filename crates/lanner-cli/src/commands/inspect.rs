@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use lanner::keyfile::{self, Identity, Kind, Statement};
+use lanner::keyfile::{self, Encoding, Identity, Kind, Statement};
 use lanner::repair::Origin;
+use lanner::ssh;
 use serde_json::{Value, json};
 use x509_cert::{der::Decode, name::Name, time::Validity};
 
 use crate::console::Console;
-use crate::failure::{At, Result, Status};
+use crate::failure::{At, Failure, Result, Status};
 use crate::options::RawScheme;
 use crate::password::PasswordFile;
 use crate::pool::Pool;
-use crate::{input, keys, pool_file};
+use crate::{input, keys, pool_file, trust};
 
 #[derive(clap::Args)]
 pub struct Inspect {
@@ -51,11 +52,23 @@ impl Inspect {
             };
         }
         let file = input::read_small(path)?;
-        let identity = keyfile::identify(&file).at(path)?;
+        let identity = match keyfile::identify(&file) {
+            Err(keyfile::Error::PemLabel(label)) if label == "SSH SIGNATURE" => {
+                return Ok(describe_ssh_signature(
+                    &ssh::Signature::decode(&file).map_err(Failure::new).at(path)?,
+                ));
+            }
+            identity => identity.at(path)?,
+        };
         let mut facts = match identity.kind {
             Kind::PrivateKey => self.describe_private(path, &file, identity)?,
             Kind::PublicKey | Kind::Certificate | Kind::Request => {
-                keys::describe(&keyfile::decode_verifying_key(&file, self.raw.scheme).at(path)?)
+                let key = keyfile::decode_verifying_key(&file, self.raw.scheme).at(path)?;
+                let mut facts = keys::describe(&key);
+                if identity.encoding == Encoding::Ssh {
+                    trust::name_as_ssh_does(&key, &mut facts);
+                }
+                facts
             }
             Kind::Signature => self.describe_signature(&file).at(path)?,
         };
@@ -108,6 +121,17 @@ impl Inspect {
     }
 }
 
+fn describe_ssh_signature(signature: &ssh::Signature) -> Value {
+    let mut facts = keys::describe(signature.claimed_key());
+    trust::name_as_ssh_does(signature.claimed_key(), &mut facts);
+    facts["kind"] = Kind::Signature.to_string().into();
+    facts["encoding"] = Encoding::Ssh.name().into();
+    facts["namespace"] = signature.namespace().into();
+    facts["hash"] = signature.hash().name().into();
+    facts["note"] = "this is what it claims; `lanner verify -n` checks it".into();
+    facts
+}
+
 /// Adds a certificate's names and dates. One that cannot be read does not hide the key.
 fn add_statement(facts: &mut Value, statement: &Statement) {
     const UNREADABLE: &str = "unreadable";
@@ -134,7 +158,7 @@ fn print(console: &Console, name: String, mut facts: Value) -> Result<()> {
     let facts = facts.as_object().into_iter().flatten();
     (facts.filter(|(label, _)| *label != "kind")).try_for_each(|(label, value)| {
         let label = label.replace('_', " ") + ":";
-        console.line(format_args!("  {label:16}{}", plain(value)))
+        console.line(format_args!("  {label:15} {}", plain(value)))
     })
 }
 

@@ -5,7 +5,7 @@ use alloc::{vec, vec::Vec};
 use pkcs8::der::{Reader, SliceReader, Tag};
 use zeroize::Zeroizing;
 
-use super::{Encoding, Error, Kind, MAX_FILE_LEN, Result, asn1, certificate, pem, raw};
+use super::{Encoding, Error, Kind, MAX_FILE_LEN, Result, asn1, certificate, openssh, pem, raw};
 use crate::text::{self, Digits};
 
 /// What can be told about a file without a password or a scheme.
@@ -20,11 +20,11 @@ pub struct Identity {
     pub digits: Option<Digits>,
     /// Whether it needs a password.
     pub encrypted: bool,
-    /// Whether the file has other PEM blocks too.
+    /// Whether the file has other PEM blocks too, or a comment beside an SSH key.
     pub bundled: bool,
 }
 
-/// One key, certificate or signature, as DER or raw bytes.
+/// One key, certificate or signature, as DER, raw bytes or an SSH line.
 pub(super) struct Document {
     pub(super) identity: Identity,
     pub(super) bytes: Zeroizing<Vec<u8>>,
@@ -76,6 +76,14 @@ fn documents(file: &[u8]) -> Result<Vec<Document>> {
     let blocks = pem::blocks(&text)?;
     if !blocks.is_empty() {
         return from_blocks(&blocks);
+    }
+    if !is_binary && let lines @ [_, ..] = &openssh::key_lines(&text)?[..] {
+        let document = |line: &&[u8]| {
+            let mut document = Document::new(line, Kind::PublicKey, Encoding::Ssh);
+            document.identity.bundled = openssh::words(text.trim_ascii()).count() > 2;
+            document
+        };
+        return Ok(lines.iter().map(document).collect());
     }
     if let Some((digits, bytes)) = text::from_digits(&text) {
         let mut document = from_binary(&bytes)?.ok_or(Error::Digits(digits, bytes.len()))?;

@@ -84,6 +84,8 @@ pub enum Error {
     UnsupportedLayout(Scheme),
     /// SSH has key types for Falcon alone, and not for this scheme.
     NoSshKeyType(Scheme),
+    /// The SSH encoding was asked for, and is for public keys alone.
+    SshPrivate,
     /// An SSH public key is damaged in the way given.
     SshKey(&'static str),
     /// The key is encrypted, and no password was given.
@@ -141,6 +143,7 @@ impl Error {
             | Self::UnknownLayout
             | Self::UnsupportedLayout(_)
             | Self::NoSshKeyType(_)
+            | Self::SshPrivate
             | Self::RawEncrypted => ErrorKind::InvalidArgument,
             Self::PasswordNeeded | Self::WrongPassword | Self::EmptyPassword => ErrorKind::Password,
             Self::OutOfMemory(_) => ErrorKind::OutOfMemory,
@@ -245,6 +248,7 @@ impl fmt::Display for Error {
             Self::NoSshKeyType(scheme) => {
                 write!(f, "SSH has no key type for {scheme}, only for falcon-512 and falcon-1024")
             }
+            Self::SshPrivate => f.write_str("the ssh encoding is for public keys only"),
             Self::SshKey(fault) => write!(f, "the SSH public key is damaged: {fault}"),
             Self::PasswordNeeded => f.write_str("the key is encrypted and needs its password"),
             Self::WrongPassword => f.write_str("wrong password, or the file is damaged"),

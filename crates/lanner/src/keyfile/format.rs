@@ -15,6 +15,8 @@ pub enum Encoding {
     Der,
     /// The scheme's own bytes, which do not name the scheme.
     Raw,
+    /// A line of text, as in SSH's `.pub` files. Only for public Falcon keys.
+    Ssh,
 }
 
 /// What the `privateKey` field of a PKCS#8 structure holds.
@@ -78,7 +80,7 @@ macro_rules! names {
     };
 }
 
-names!(Encoding, UnknownEncoding: Pem = "pem", Der = "der", Raw = "raw");
+names!(Encoding, UnknownEncoding: Pem = "pem", Der = "der", Raw = "raw", Ssh = "ssh");
 names!(
     Layout, UnknownLayout:
     Oqs = "oqs",

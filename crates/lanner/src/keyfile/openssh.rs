@@ -67,15 +67,41 @@ pub(crate) fn decode_blob(scheme: Scheme, blob: &[u8]) -> Result<VerifyingKey> {
 }
 
 /// The key as a line of text.
-#[allow(dead_code)]
 pub(crate) fn encode_line(key: &VerifyingKey) -> Result<String> {
     Ok(format!("{} {}\n", key_type(key.scheme())?, Base64::encode_string(&encode_blob(key)?)))
+}
+
+pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| b" \t".contains(byte)).filter(|word| !word.is_empty())
+}
+
+/// The type of the SSH public key, of any algorithm, that `line` starts with.
+pub(crate) fn leading_type(line: &[u8]) -> Option<&[u8]> {
+    let mut words = words(line);
+    let (key_type, base64) = (words.next()?, words.next()?);
+    let is_known = ["ssh-", "ecdsa-", "sk-"].iter().any(|it| key_type.starts_with(it.as_bytes()));
+    // A blob starts with the zeros of its type's length.
+    (is_known && base64.starts_with(b"AAAA")).then_some(key_type)
+}
+
+/// The lines of `text` that are keys of ours. It is an error if there are only other algorithms'.
+pub(super) fn key_lines(text: &[u8]) -> Result<Vec<&[u8]>> {
+    let keys =
+        text.split(|byte| b"\r\n".contains(byte)).filter_map(|it| Some((it, leading_type(it)?)));
+    let (ours, others): (Vec<_>, Vec<_>) = keys.partition(|key| scheme_of(key.1).is_some());
+    match others.first() {
+        Some((_, key_type)) if ours.is_empty() => Err(Error::UnknownAlgorithm {
+            identifier: String::from_utf8_lossy(key_type).into(),
+            name: Some("of another SSH key type"),
+        }),
+        _ => Ok(ours.into_iter().map(|key| key.0).collect()),
+    }
 }
 
 /// Reads the key at the start of `text`, which a comment may follow. Returns `None` if the first
 /// word is no key type of ours.
 pub(crate) fn decode_line(text: &[u8]) -> Option<Result<VerifyingKey>> {
-    let mut words = text.split(|byte| b" \t".contains(byte)).filter(|word| !word.is_empty());
+    let mut words = words(text);
     let scheme = scheme_of(words.next()?)?;
     let blob = (str::from_utf8(words.next().unwrap_or_default().trim_ascii_end()).ok())
         .and_then(|base64| Base64::decode_vec(base64).ok())

@@ -56,6 +56,7 @@ pub fn encode_signing_key(key: &SigningKey, format: Format) -> Result<Zeroizing<
     match format.encoding {
         Encoding::Pem => wrap("PRIVATE KEY", &to_pkcs8(key, format.layout)?),
         Encoding::Der => to_pkcs8(key, format.layout),
+        Encoding::Ssh => Err(Error::SshPrivate),
         Encoding::Raw => Ok(Zeroizing::new(key.as_bytes().to_vec())),
     }
 }
@@ -71,6 +72,7 @@ pub fn encrypt_signing_key(
     match format.encoding {
         Encoding::Pem => wrap("ENCRYPTED PRIVATE KEY", &sealed()?),
         Encoding::Der => sealed().map(Zeroizing::new),
+        Encoding::Ssh => Err(Error::SshPrivate),
         Encoding::Raw => Err(Error::RawEncrypted),
     }
 }

@@ -6,11 +6,13 @@ use pkcs8::SubjectPublicKeyInfoRef;
 use pkcs8::der::asn1::{AnyRef, BitStringRef};
 use pkcs8::der::{Decode, Encode};
 
-use super::{Encoding, Error, Kind, Result, asn1, certificate, document, identifier, pem, raw};
+use super::{
+    Encoding, Error, Kind, Result, asn1, certificate, document, identifier, openssh, pem, raw,
+};
 use crate::{Scheme, VerifyingKey};
 
-/// Reads a public key, or the key of a certificate or request, in PEM or DER, or a raw key of
-/// `scheme`. DER and raw bytes may be written in hex or base64.
+/// Reads a public key, or the key of a certificate or request, in PEM or DER, an SSH line, or a
+/// raw key of `scheme`. DER and raw bytes may be written in hex or base64.
 ///
 /// A certificate is only a container here: its signature, dates and names are not checked.
 pub fn decode_verifying_key(file: &[u8], scheme: Option<Scheme>) -> Result<VerifyingKey> {
@@ -23,6 +25,14 @@ pub fn decode_verifying_key(file: &[u8], scheme: Option<Scheme>) -> Result<Verif
             scheme.ok_or_else(|| raw::scheme_needed(&document.bytes))?,
             &document.bytes,
         )
+    } else if document.identity.encoding == Encoding::Ssh {
+        let key = openssh::decode_line(&document.bytes).ok_or(Error::Unrecognized)??;
+        match (scheme, key.scheme()) {
+            (Some(expected), found) if expected != found => {
+                Err(Error::WrongScheme { expected, found })
+            }
+            _ => Ok(key),
+        }
     } else if document.identity.kind.is_certificate() {
         from_info(certificate::Fields::of(&document.bytes)?.key, scheme)
     } else {
@@ -53,7 +63,7 @@ pub fn decode_statement(file: &[u8]) -> Result<Statement> {
     Ok(Statement { subject: fields.subject.to_der()?, issuer, validity })
 }
 
-/// Writes a public key as a SubjectPublicKeyInfo in PEM or DER, or as raw bytes.
+/// Writes a public key as a SubjectPublicKeyInfo in PEM or DER, as raw bytes or as an SSH line.
 pub fn encode_verifying_key(key: &VerifyingKey, encoding: Encoding) -> Result<Vec<u8>> {
     let info = SubjectPublicKeyInfoRef {
         algorithm: identifier::algorithm(identifier::identifier_of(key)),
@@ -62,6 +72,7 @@ pub fn encode_verifying_key(key: &VerifyingKey, encoding: Encoding) -> Result<Ve
     Ok(match encoding {
         Encoding::Pem => pem::encode("PUBLIC KEY", &info.to_der()?)?.into_bytes(),
         Encoding::Der => info.to_der()?,
+        Encoding::Ssh => openssh::encode_line(key)?.into_bytes(),
         Encoding::Raw => key.as_bytes().to_vec(),
     })
 }

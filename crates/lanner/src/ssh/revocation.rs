@@ -41,8 +41,7 @@ fn text_names(list: &[u8], key: &VerifyingKey) -> Result<bool> {
                 Some(Ok(listed)) if listed == *key => return Ok(true),
                 Some(Ok(_)) => {}
                 Some(Err(_)) => return Err(Error::RevocationList("a Falcon key in it is damaged")),
-                // Every SSH key starts with the zeros of its type's length, in base64 `AAAA`.
-                None if line.split_ascii_whitespace().skip(1).any(|it| it.starts_with("AAAA")) => {}
+                None if openssh::leading_type(line.as_bytes()).is_some() => {}
                 None => return Err(Error::RevocationList("a line is not an SSH public key")),
             }
         }
