@@ -1,4 +1,5 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from os import PathLike
 from typing import Final, Literal, Protocol, TypeAlias, final
 
@@ -9,13 +10,19 @@ from lanner.arrow import _Column
 
 __all__ = [
     "SCHEMES",
+    "AllowedSigners",
+    "ChangedContent",
     "Exhausted",
+    "ExpiredKey",
     "Forked",
+    "Identity",
     "InvalidSignature",
+    "OtherPurpose",
     "PasswordError",
     "Pool",
     "Presignature",
     "SigningKey",
+    "UnknownKey",
     "VerifyingKey",
     "__version__",
     "armor_signature",
@@ -35,6 +42,8 @@ __all__ = [
     "repair_signature",
     "run_command",
     "signature_form",
+    "ssh_fingerprint",
+    "ssh_sign",
     "to_nist",
     "verify_batch",
     "verify_columns",
@@ -47,6 +56,7 @@ _Data: TypeAlias = Buffer | _BinaryFile | PathLike[str] | PathLike[bytes]
 _Path: TypeAlias = str | PathLike[str]
 _Form: TypeAlias = Literal["compressed", "padded", "constant-time"]
 _Encoding: TypeAlias = Literal["pem", "der", "raw"]
+_PublicEncoding: TypeAlias = _Encoding | Literal["ssh"]
 _Layout: TypeAlias = Literal[
     "oqs", "oqs-private-only", "bouncy-castle", "bare", "bare-with-public", "cryptonext"
 ]
@@ -112,9 +122,9 @@ class VerifyingKey:
     @classmethod
     def decode(cls, contents: str | Buffer, *, scheme: str | None = None) -> VerifyingKey: ...
     def save(
-        self, path: _Path, *, encoding: _Encoding = "pem", overwrite: bool = False
+        self, path: _Path, *, encoding: _PublicEncoding = "pem", overwrite: bool = False
     ) -> None: ...
-    def encode(self, *, encoding: _Encoding = "pem") -> bytes: ...
+    def encode(self, *, encoding: _PublicEncoding = "pem") -> bytes: ...
     def to_bytes(self) -> bytes: ...
     @property
     def scheme(self) -> str: ...
@@ -186,3 +196,35 @@ def lab_masks(scheme: str, seed: Buffer, count: int) -> tuple[float, bytes]: ...
 def lab_normals(scheme: str, seed: Buffer, count: int) -> tuple[float, bytes]: ...
 def lab_signatures(scheme: str, source: str, seed: Buffer, count: int) -> str: ...
 def lab_widths(scheme: str) -> tuple[float, float]: ...
+
+class UnknownKey(InvalidSignature): ...
+class ExpiredKey(InvalidSignature): ...
+class OtherPurpose(InvalidSignature): ...
+class ChangedContent(InvalidSignature): ...
+
+@final
+class Identity:
+    @property
+    def principals(self) -> list[str]: ...
+    @property
+    def key(self) -> VerifyingKey: ...
+
+@final
+class AllowedSigners:
+    def __new__(cls, keys: Mapping[str, VerifyingKey]) -> Self: ...
+    @staticmethod
+    def load(path: _Path) -> AllowedSigners: ...
+    @staticmethod
+    def decode(contents: Buffer | str) -> AllowedSigners: ...
+    def verify(
+        self,
+        signature: Buffer | str,
+        data: _Data,
+        namespace: str,
+        *,
+        principal: str | None = None,
+        at: datetime | None = None,
+    ) -> Identity: ...
+
+def ssh_sign(key: SigningKey, data: _Data, namespace: str) -> str: ...
+def ssh_fingerprint(key: VerifyingKey) -> str: ...

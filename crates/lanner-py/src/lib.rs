@@ -18,6 +18,7 @@ mod online;
 mod options;
 mod pace;
 mod signing_key;
+mod ssh;
 mod verifying_key;
 
 use pyo3::prelude::*;
@@ -46,6 +47,10 @@ mod _lanner {
         },
         online::{Pool, Presignature},
         signing_key::SigningKey,
+        ssh::{
+            AllowedSigners, ChangedContent, ExpiredKey, Identity, OtherPurpose, UnknownKey,
+            ssh_fingerprint, ssh_sign,
+        },
         verifying_key::VerifyingKey,
     };
 

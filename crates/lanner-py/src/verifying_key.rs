@@ -73,7 +73,7 @@ impl VerifyingKey {
         Ok(keyfile::decode_verifying_key(&contents, options::optional_scheme(scheme)?)?.into())
     }
 
-    /// Writes a key file atomically. `encoding` is "pem", "der" or "raw".
+    /// Writes a key file atomically. `encoding` is "pem", "der", "raw" or "ssh".
     ///
     /// Raises `FileExistsError` if the file exists, unless `overwrite` is true, and always if it
     /// holds a private key.
