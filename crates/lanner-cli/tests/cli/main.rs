@@ -12,6 +12,7 @@ mod outputs;
 mod passwords;
 mod pool;
 mod signing;
+mod ssh;
 mod terminal;
 
 use std::fs;

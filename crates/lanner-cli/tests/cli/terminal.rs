@@ -13,7 +13,7 @@ use rustix::termios::{self, LocalModes};
 
 use super::*;
 
-struct Terminal {
+pub struct Terminal {
     master: File,
     child: Child,
     screen: Vec<u8>,
@@ -21,18 +21,21 @@ struct Terminal {
 
 impl Terminal {
     fn start(sandbox: &Sandbox, arguments: &str) -> Self {
+        Self::attach(sandbox.command(&["setsid", "--ctty"], arguments))
+    }
+
+    pub fn attach(mut command: Command) -> Self {
         let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
         let master = pty::openpt(flags).unwrap();
         pty::unlockpt(&master).unwrap();
         let slave = || pty::ioctl_tiocgptpeer(&master, flags).unwrap();
-        let mut command = sandbox.command(&["setsid", "--ctty"], arguments);
         command.env("TERM", "xterm").stdin(slave()).stdout(slave()).stderr(slave());
         let child = command.spawn().unwrap();
         Self { master: master.into(), child, screen: Vec::new() }
     }
 
     /// Waits for the prompt, and types once echo is off.
-    fn answer(mut self, prompt: &str, keys: &str) -> Self {
+    pub fn answer(mut self, prompt: &str, keys: &str) -> Self {
         while !self.screen.ends_with(prompt.as_bytes()) {
             let mut byte = [0];
             self.master.read_exact(&mut byte).expect(prompt);
@@ -49,7 +52,7 @@ impl Terminal {
         self
     }
 
-    fn finish(mut self) -> Outcome {
+    pub fn finish(mut self) -> Outcome {
         // Linux reports the other side's closing as an error.
         let _ = self.master.read_to_end(&mut self.screen);
         let status = self.child.wait().unwrap().code();
