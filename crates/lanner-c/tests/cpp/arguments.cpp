@@ -31,10 +31,9 @@ auto form() {
 auto any_form() { return one_of(LANNER_FORM_PADDED, {-1, 4}, LANNER_ERR_FORM); }
 auto uses() { return one_of(1U, {0U, 2U, 257U}, LANNER_ERR_INVALID_ARGUMENT); }
 auto flags() {
-    return one_of(0U,
-                  {1U << 16, ~0U, LANNER_FILE_DER | LANNER_FILE_RAW,
-                   LANNER_FILE_BARE | LANNER_FILE_CRYPTONEXT},
-                  LANNER_ERR_INVALID_ARGUMENT);
+    constexpr std::uint32_t two_encodings = LANNER_FILE_DER | LANNER_FILE_RAW;
+    constexpr std::uint32_t two_layouts = LANNER_FILE_BARE | LANNER_FILE_CRYPTONEXT;
+    return one_of(0U, {0x10000U, ~0U, two_encodings, two_layouts}, LANNER_ERR_INVALID_ARGUMENT);
 }
 auto encoding() { return one_of(LANNER_ENCODING_BYTES, {-1, 4}, LANNER_ERR_INVALID_ARGUMENT); }
 auto threads() { return one_of(SIZE_MAX); }

@@ -158,12 +158,13 @@ fn from_submission(scheme: Scheme, signed: &[u8]) -> Result<(Vec<u8>, &[u8])> {
     if found != expected {
         return Err(SignatureFault::Header { expected, found }.into());
     }
-    let signature = [&[header(SIGNATURE, scheme.degree())], salt, body].concat();
+    // Until it decodes, this may be part of a key that was mistaken for a signed message.
+    let signature = Zeroizing::new([&[header(SIGNATURE, scheme.degree())], salt, body].concat());
     detect(scheme, &signature)?;
     if body.last() == Some(&0) {
         return Err(SignatureFault::Padding.into());
     }
-    Ok((signature, message))
+    Ok((signature.to_vec(), message))
 }
 
 /// The coefficients that a signature in any form sends: s2 in Falcon, s1 in SOLMAE, and those of

@@ -2,14 +2,21 @@
 //!
 //! Verifiers take none of these, so that a signature has few encodings. Like conversion, repair
 //! needs no key and checks the encoding but not the signature.
+//!
+//! Key files are told apart by trying this on them, so a copy of bytes that prove to be no signature
+//! is wiped.
 
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::{Family, Form, Result, Scheme, SignatureFault, forms, rules::BODY_START};
+use zeroize::Zeroizing;
 
-/// The bits in which the headers 0x3n of a compressed signature and 0x5n of `falcon-rust`'s differ.
-const FALCON_RUST_BITS: u8 = 0x30 ^ 0x50;
+use crate::{
+    Family, Form, Result, Scheme, SignatureFault,
+    encoding::keys::header,
+    forms,
+    rules::{BODY_START, CONSTANT_TIME, SIGNATURE},
+};
 
 /// FN-DSA's coefficients are at most 840. Read as Falcon's, they keep their bits above the seventh.
 const FN_DSA_LIMIT: i16 = 840 | 0x7f;
@@ -82,18 +89,18 @@ pub fn repair(scheme: Scheme, bytes: &[u8]) -> Result<Repaired<'_>> {
         Err(error) if scheme.family() == Family::Falcon => error,
         Err(error) => return Err(error),
     };
-    let checked = |signature: Vec<u8>, message, origin| {
-        let form = compressed_or_padded(scheme, &signature)?;
-        Some(Repaired { signature, form, message, origin })
+    let checked = |signature: &[u8], message, origin| {
+        let form = compressed_or_padded(scheme, signature)?;
+        Some(Repaired { signature: signature.to_vec(), form, message, origin })
     };
     // Compressed coefficients end in a one bit, so every zero byte after them is padding.
     let unpadded = &bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
     let split = |form, signed, origin| {
         let (signature, message) = forms::from_signed_message(scheme, form, signed).ok()?;
-        checked(signature, message, origin)
+        checked(&signature, message, origin)
     };
-    checked(unpadded.to_vec(), &[], Origin::Padding(bytes.len()))
-        .or_else(|| checked(with_falcon_header(bytes), &[], Origin::FalconRustHeader))
+    checked(unpadded, &[], Origin::Padding(bytes.len()))
+        .or_else(|| checked(&with_falcon_header(scheme, bytes)?, &[], Origin::FalconRustHeader))
         .or_else(|| split(Form::Compressed, unpadded, Origin::SignedMessage))
         .or_else(|| split(Form::Padded, bytes, Origin::PaddedSignedMessage))
         .ok_or_else(|| if is_fn_dsa(scheme, bytes) { SignatureFault::FnDsa.into() } else { error })
@@ -103,10 +110,9 @@ fn compressed_or_padded(scheme: Scheme, signature: &[u8]) -> Option<Form> {
     forms::detect(scheme, signature).ok().filter(|&form| form != Form::ConstantTime)
 }
 
-fn with_falcon_header(signature: &[u8]) -> Vec<u8> {
-    let mut signature = signature.to_vec();
-    signature.iter_mut().take(1).for_each(|header| *header ^= FALCON_RUST_BITS);
-    signature
+fn with_falcon_header(scheme: Scheme, signature: &[u8]) -> Option<Zeroizing<Vec<u8>>> {
+    let body = signature.strip_prefix(&[header(CONSTANT_TIME, scheme.degree())])?;
+    Some(Zeroizing::new([&[header(SIGNATURE, scheme.degree())], body].concat()))
 }
 
 /// An FN-DSA signature has the header and length of Falcon's padded form, but fills each byte from
@@ -115,7 +121,7 @@ fn is_fn_dsa(scheme: Scheme, signature: &[u8]) -> bool {
     if signature.len() != scheme.signature_len() {
         return false;
     }
-    let mut mirrored = signature.to_vec();
+    let mut mirrored = Zeroizing::new(signature.to_vec());
     mirrored[BODY_START..].iter_mut().for_each(|byte| *byte = byte.reverse_bits());
     forms::signature_coefficients(scheme, &mirrored)
         .is_ok_and(|s2| s2.iter().all(|value| value.abs() <= FN_DSA_LIMIT))
