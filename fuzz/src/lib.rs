@@ -14,16 +14,17 @@ pub const MESSAGE: &[u8] = b"specimen";
 /// Valid objects of one scheme.
 pub struct Specimen {
     pub key: SigningKey,
-    /// In the default form, and padded.
+    /// In the default form, and padded if the scheme has that form.
     pub signatures: [Vec<u8>; 2],
     /// Empty unless the scheme is an online one.
     pub token: Vec<u8>,
 }
 
-pub static SPECIMENS: LazyLock<[Specimen; 7]> = LazyLock::new(|| {
+pub static SPECIMENS: LazyLock<[Specimen; Scheme::ALL.len()]> = LazyLock::new(|| {
     Scheme::ALL.map(|scheme| {
         let key = SigningKey::from_seed(scheme, &[1; 32]).unwrap();
-        let signatures = [scheme.default_form(), Form::Padded].map(|form| {
+        let padded = if scheme.has_form(Form::Padded) { Form::Padded } else { Form::Compressed };
+        let signatures = [scheme.default_form(), padded].map(|form| {
             key.signer_with_rng(&mut rng()).unwrap().chain(MESSAGE).finish_as(form).unwrap()
         });
         let token = StoredToken::generate_with_rng(&key, &mut rng());

@@ -5,8 +5,10 @@
 >>> key.verifying_key().verify(signature, b"release 1.4")
 
 `lanner.arrow` verifies Arrow columns and Parquet files, and `lanner.spark` Spark DataFrames.
+`lanner.algorand` has Algorand's accounts.
 """
 
+from lanner import algorand
 from lanner._lanner import (
     SCHEMES,
     Exhausted,
@@ -43,6 +45,7 @@ __all__ = [
     "Verdicts",
     "VerifyingKey",
     "__version__",
+    "algorand",
     "armor_signature",
     "backend",
     "convert_signature",

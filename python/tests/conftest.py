@@ -10,8 +10,9 @@ def _key(scheme):
     return lanner.SigningKey.from_seed(bytes(range(32)), scheme)
 
 
-@pytest.fixture(params=lanner.SCHEMES)
+@pytest.fixture(params=[name for name in lanner.SCHEMES if not name.startswith("algorand")])
 def scheme(request):
+    """Each randomised scheme. Algorand's has tests of its own."""
     return request.param
 
 

@@ -66,8 +66,8 @@ def test_key_objects_bring_their_own_schemes(key):
     keys = [signer.verifying_key() for signer in signers]
     keys[-1] = keys[-1].to_bytes()
     signatures = [signer.sign(b"data") for signer in signers]
-    assert verify_batch(keys, signatures, [b"data"] * 8) == [True] * 8
-    assert verify_batch(keys, signatures, [b"data"] * 8, "solmae-512") == [True] * 7 + [False]
+    assert verify_batch(keys, signatures, [b"data"] * 9) == [True] * 9
+    assert verify_batch(keys, signatures, [b"data"] * 9, "solmae-512") == [True] * 8 + [False]
 
 
 def test_signing_keeps_the_order(each_key):

@@ -17,7 +17,7 @@ def test_generated_keys_differ_and_carry_their_scheme(scheme):
 
 
 def test_the_default_scheme_is_the_first_of_seven():
-    assert len(lanner.SCHEMES) == 7
+    assert len(lanner.SCHEMES) == 8
     assert SigningKey.generate().scheme == lanner.SCHEMES[0] == "falcon-512"
 
 

@@ -14,6 +14,9 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser};
 
+/// Algorand's scheme is timed beside its own peer, by `python/algorand.py`.
+const SCHEMES: [lanner::Scheme; 7] = *lanner::Scheme::ALL.first_chunk().unwrap();
+
 /// Times Lanner, and prints Markdown tables. LANNER_BACKEND chooses the back end.
 #[derive(Parser)]
 enum Command {

@@ -55,7 +55,7 @@ fn schemes(rounds: usize) {
         "verify, encoded",
         "batch verify",
     ]);
-    for scheme in Scheme::ALL {
+    for scheme in crate::SCHEMES {
         let (key, corpus) =
             (SigningKey::generate(scheme).unwrap(), Corpus::new(scheme, 1, 256, |_| 32));
         let cases = [

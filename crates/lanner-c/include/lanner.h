@@ -80,6 +80,15 @@
 
 #define LANNER_ONLINE_FALCON_512_ROUNDOFF_SIGNATURE_SIZE 2295
 
+#define LANNER_ALGORAND_FALCON_1024_PUBLIC_KEY_SIZE 1793
+
+#define LANNER_ALGORAND_FALCON_1024_PRIVATE_KEY_SIZE 2305
+
+#define LANNER_ALGORAND_FALCON_1024_SIGNATURE_SIZE 1423
+
+// Bytes in an Algorand address as text, with its terminator.
+#define LANNER_ALGORAND_ADDRESS_SIZE 59
+
 // Room for any scheme's public key.
 #define LANNER_MAX_PUBLIC_KEY_SIZE 1795
 
@@ -244,7 +253,7 @@ typedef int32_t lanner_encoding;
 #define LANNER_ANY_SCHEME 0
 
 // The schemes are numbered from 1 to this.
-#define LANNER_SCHEME_COUNT 7
+#define LANNER_SCHEME_COUNT 8
 
 // Round-3 Falcon at NIST category 1.
 #define LANNER_FALCON_512 1
@@ -266,6 +275,10 @@ typedef int32_t lanner_encoding;
 
 // Few-time tokens with the round-off preimage, whose security is heuristic.
 #define LANNER_ONLINE_FALCON_512_ROUNDOFF 7
+
+// Algorand's deterministic Falcon-1024. It has no padded form, so a signature's length varies up to
+// the size here. A seed may have any length, and a `lanner_random` changes no signature.
+#define LANNER_ALGORAND_FALCON_1024 8
 
 // For writing: compressed for Falcon, unless the key's file calls it padded, and padded otherwise.
 // For verifying: either of those, whereas naming a form accepts that one alone.
@@ -788,6 +801,45 @@ lanner_status lanner_pool_sign(const struct lanner_pool *pool,
 
 // Stops the background thread, wipes the stock and frees the pool.
 void lanner_pool_free(struct lanner_pool *pool);
+
+// The key of a native Algorand account, from its 25 words. The length counts no terminator. A bad
+// mnemonic gives `LANNER_ERR_INVALID_PRIVATE_KEY`, and `lanner_last_error()` names a wrong word
+// by its position alone.
+LANNER_MUST_USE
+lanner_status lanner_algorand_signer_from_mnemonic(const char *words,
+                                                   size_t words_len,
+                                                   struct lanner_signer **signer);
+
+// Writes the address of a key's native account as text, in `LANNER_ALGORAND_ADDRESS_SIZE` bytes
+// with the terminator, and the address salt that a signed transaction carries.
+LANNER_MUST_USE
+lanner_status lanner_algorand_address(const struct lanner_verifier *verifier,
+                                      char *address,
+                                      size_t address_capacity,
+                                      uint8_t *address_salt);
+
+// Reads a signature's salt version. Signers write 0, and state proofs insist on it. Verifying
+// takes any.
+LANNER_MUST_USE
+lanner_status lanner_algorand_salt_version(const uint8_t *signature,
+                                           size_t signature_len,
+                                           uint8_t *version);
+
+// Writes an Algorand signature as one of `LANNER_FALCON_1024` in the same form, 39 bytes longer.
+LANNER_MUST_USE
+lanner_status lanner_algorand_to_falcon(const uint8_t *signature,
+                                        size_t signature_len,
+                                        uint8_t *converted,
+                                        size_t converted_capacity,
+                                        size_t *converted_len);
+
+// The reverse of `lanner_algorand_to_falcon()`. It fails unless the salt is one of Algorand's.
+LANNER_MUST_USE
+lanner_status lanner_algorand_from_falcon(const uint8_t *signature,
+                                          size_t signature_len,
+                                          uint8_t *converted,
+                                          size_t converted_capacity,
+                                          size_t *converted_len);
 
 #ifdef __cplusplus
 }  // extern "C"

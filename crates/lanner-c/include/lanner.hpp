@@ -13,6 +13,7 @@
 #ifndef LANNER_HPP
 #define LANNER_HPP
 
+#include "lanner/algorand.hpp"
 #include "lanner/signer.hpp"
 
 #include <array>
@@ -60,7 +61,7 @@ struct basic_scheme {
     static constexpr std::size_t degree = Degree;
     static constexpr std::size_t public_key_size = PublicKeySize;
     static constexpr std::size_t private_key_size = PrivateKeySize;
-    /// Of the padded form.
+    /// Of the padded form, or else of the longest compressed one.
     static constexpr std::size_t signature_size = SignatureSize;
     static constexpr std::size_t seed_size = LANNER_SEED_SIZE;
 
@@ -134,7 +135,8 @@ struct basic_scheme {
 
     /// Signs one message and returns the signature's length, which is `signature_size` unless
     /// another form is asked for. To sign several, a `signer` is faster.
-    static std::size_t sign(bytes sk, bytes message, mutable_bytes sig, form as = form::padded) {
+    static std::size_t sign(bytes sk, bytes message, mutable_bytes sig,
+                            form as = detail::usual_form(Id)) {
         return detail::write(sig, lanner_sign, detail::raw(Id), detail::raw(as), sk.data(),
                              sk.size(), message.data(), message.size());
     }
@@ -212,6 +214,9 @@ using online_falcon = std::conditional_t<Degree == 512, LANNER_SCHEME(ONLINE_FAL
 
 /// `online_falcon<512>` with the round-off preimage.
 using online_falcon_512_roundoff = LANNER_SCHEME(ONLINE_FALCON_512_ROUNDOFF, 512);
+
+/// Algorand's deterministic Falcon. It has no padded form, so keep the length that signing returns.
+using algorand_falcon_1024 = LANNER_SCHEME(ALGORAND_FALCON_1024, 1024);
 
 #undef LANNER_SCHEME
 

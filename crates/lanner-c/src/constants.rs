@@ -5,7 +5,7 @@ use crate::scheme::SchemeId;
 /// For reading a key file: whichever scheme the file names.
 pub const LANNER_ANY_SCHEME: SchemeId = 0;
 /// The schemes are numbered from 1 to this.
-pub const LANNER_SCHEME_COUNT: SchemeId = 7;
+pub const LANNER_SCHEME_COUNT: SchemeId = 8;
 
 /// Round-3 Falcon at NIST category 1.
 pub const LANNER_FALCON_512: SchemeId = 1;
@@ -50,6 +50,15 @@ pub const LANNER_ONLINE_FALCON_512_ROUNDOFF: SchemeId = 7;
 pub const LANNER_ONLINE_FALCON_512_ROUNDOFF_PUBLIC_KEY_SIZE: usize = 899;
 pub const LANNER_ONLINE_FALCON_512_ROUNDOFF_PRIVATE_KEY_SIZE: usize = 1283;
 pub const LANNER_ONLINE_FALCON_512_ROUNDOFF_SIGNATURE_SIZE: usize = 2295;
+
+/// Algorand's deterministic Falcon-1024. It has no padded form, so a signature's length varies up to
+/// the size here. A seed may have any length, and a `lanner_random` changes no signature.
+pub const LANNER_ALGORAND_FALCON_1024: SchemeId = 8;
+pub const LANNER_ALGORAND_FALCON_1024_PUBLIC_KEY_SIZE: usize = 1793;
+pub const LANNER_ALGORAND_FALCON_1024_PRIVATE_KEY_SIZE: usize = 2305;
+pub const LANNER_ALGORAND_FALCON_1024_SIGNATURE_SIZE: usize = 1423;
+/// Bytes in an Algorand address as text, with its terminator.
+pub const LANNER_ALGORAND_ADDRESS_SIZE: usize = 59;
 
 /// Room for any scheme's public key.
 pub const LANNER_MAX_PUBLIC_KEY_SIZE: usize = 1795;

@@ -49,5 +49,8 @@ mod key_file;
 #[cfg(not(target_os = "none"))]
 mod online;
 
+#[cfg(not(target_os = "none"))]
+mod algorand;
+
 #[cfg(test)]
 mod tests;

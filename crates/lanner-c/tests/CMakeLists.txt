@@ -18,7 +18,8 @@ endforeach()
 add_test(NAME c.unusable_backend COMMAND c_constants unusable-backend)
 set_tests_properties(c.unusable_backend PROPERTIES ENVIRONMENT LANNER_BACKEND=abacus)
 
-add_executable(cpp_suite cpp/arguments.cpp cpp/key_files.cpp cpp/known_answers.cpp cpp/schemes.cpp)
+add_executable(cpp_suite cpp/algorand.cpp cpp/arguments.cpp cpp/key_files.cpp cpp/known_answers.cpp
+                         cpp/schemes.cpp)
 target_link_libraries(cpp_suite PRIVATE lanner::static GTest::gtest_main)
 include(GoogleTest)
 gtest_discover_tests(cpp_suite TEST_PREFIX cpp. NO_PRETTY_TYPES DISCOVERY_MODE PRE_TEST

@@ -61,5 +61,9 @@ pub fn describe(key: &VerifyingKey) -> Value {
         facts["uses_per_token"] = key.uses().into();
         facts["security"] = "heuristic".into();
     }
+    if let Ok(address) = lanner::algorand::address(key) {
+        facts["address"] = address.to_string().into();
+        facts["address_salt"] = address.salt().into();
+    }
     facts
 }

@@ -13,6 +13,7 @@ mod input;
 mod keys;
 mod ledger;
 mod message;
+mod mnemonic;
 mod options;
 mod output;
 mod parallel;

@@ -198,13 +198,18 @@ pub fn suspect_spaces(failure: Failure, password: Option<&Password>) -> Failure 
 }
 
 /// The prompt goes through the controlling terminal, so standard input may be a pipe.
-fn has_terminal() -> bool {
+pub fn has_terminal() -> bool {
     io::stdin().is_terminal() || io::stderr().is_terminal()
 }
 
 fn prompt(text: &str) -> Result<Password> {
+    ask(text, "--password-file")
+}
+
+/// Reads a secret without echo. `option` is the other way to give it.
+pub fn ask(text: &str, option: &str) -> Result<Password> {
     match rpassword::prompt_password(text) {
         Ok(password) => Ok(Zeroizing::new(password.into_bytes())),
-        Err(error) => fail!("cannot ask for a password ({error}); use --password-file FILE"),
+        Err(error) => fail!("cannot ask on the terminal ({error}); use {option} FILE"),
     }
 }

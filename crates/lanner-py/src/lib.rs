@@ -5,6 +5,7 @@
 
 #![deny(unsafe_code)]
 
+mod algorand;
 mod batch;
 mod buffer;
 mod column;
@@ -34,6 +35,9 @@ mod _lanner {
     use crate::error::Result;
     #[pymodule_export]
     use crate::{
+        algorand::{
+            address, address_salt, from_falcon, key_from_mnemonic, salt_version, to_falcon,
+        },
         batch::verify_batch,
         column::verify_columns,
         error::{Exhausted, Forked, InvalidSignature, PasswordError},

@@ -55,7 +55,8 @@ impl SigningKey {
     /// Derives a key from a secret 32-byte seed.
     ///
     /// A seed gives the same key on every platform and in every release, and unrelated keys for
-    /// different values of `scheme` and `uses`.
+    /// different values of `scheme` and `uses`. "algorand-falcon-1024" gives Algorand's own key, for
+    /// a seed of any length.
     #[staticmethod]
     #[pyo3(signature = (seed, scheme = "falcon-512", *, uses = 1))]
     fn from_seed(py: Python<'_>, seed: &Bound<'_, PyAny>, scheme: &str, uses: i64) -> Result<Self> {

@@ -21,6 +21,13 @@ pub enum Error {
     InvalidPrivateKey(KeyFault),
     /// A seed has this length instead of 32 bytes.
     SeedLength(usize),
+    /// The text is not the mnemonic of an Algorand account.
+    #[cfg(feature = "algorand")]
+    InvalidMnemonic(MnemonicFault),
+    /// This build or processor does not give the deterministic signer's known answer. A signature
+    /// that differs from another library's would reveal the key, so none is made.
+    #[cfg(feature = "algorand")]
+    SelfTest,
     /// The name is not that of a [`Scheme`].
     UnknownScheme,
     /// The name is not that of a [`Form`](crate::Form).
@@ -70,6 +77,10 @@ impl Error {
             Self::InvalidPublicKey(_) => ErrorKind::InvalidPublicKey,
             Self::InvalidPrivateKey(_) => ErrorKind::InvalidPrivateKey,
             Self::SeedLength(_) => ErrorKind::InvalidArgument,
+            #[cfg(feature = "algorand")]
+            Self::InvalidMnemonic(_) => ErrorKind::InvalidPrivateKey,
+            #[cfg(feature = "algorand")]
+            Self::SelfTest => ErrorKind::Internal,
             Self::UnknownScheme => ErrorKind::UnknownScheme,
             Self::UnknownForm | Self::UnsupportedForm(_) | Self::DoesNotFit => ErrorKind::Form,
             Self::NotOnline(_) | Self::InvalidUses(_) => ErrorKind::InvalidArgument,
@@ -153,10 +164,42 @@ pub enum SignatureFault {
     FnDsa,
     /// The signature is not in the form that the caller insists on.
     Form,
+    /// The salt of a Falcon-1024 signature is none of those that Algorand's scheme can name.
+    #[cfg(feature = "algorand")]
+    Salt,
     /// The signature is well formed, but not for this key and message.
     Mismatch,
     /// The few-time key of an online signature is not certified by this key.
     Certificate,
+}
+
+/// What is wrong with a mnemonic. Positions count from 1, and no word is ever held.
+#[cfg(feature = "algorand")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MnemonicFault {
+    /// It has this many words instead of 25.
+    Count(usize),
+    /// The word at this position is not in the list.
+    Word(usize),
+    /// The word at this position is in the list, but no mnemonic has it there.
+    Misplaced(usize),
+    /// The last word is not the checksum of the others.
+    Checksum,
+}
+
+#[cfg(feature = "algorand")]
+impl fmt::Display for MnemonicFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Count(found) => write!(f, "its word count is {found}, not 25"),
+            Self::Word(position) => write!(f, "word {position} is not in the English word list"),
+            Self::Misplaced(position) => write!(f, "word {position} cannot stand in that place"),
+            Self::Checksum => f.write_str(
+                "word 25, the checksum, does not match: a word is wrong or out of order",
+            ),
+        }
+    }
 }
 
 impl From<SignatureFault> for Error {
@@ -180,6 +223,13 @@ impl fmt::Display for Error {
                 }
                 Ok(())
             }
+            #[cfg(feature = "algorand")]
+            Self::InvalidMnemonic(fault) => write!(f, "invalid mnemonic: {fault}"),
+            #[cfg(feature = "algorand")]
+            Self::SelfTest => f.write_str(
+                "the deterministic signer failed its self-test, so it signs nothing; \
+                 suspect the compiler's floating-point options or the hardware",
+            ),
             Self::UnknownScheme => {
                 f.write_str("unknown scheme; the schemes are")?;
                 let mut separators = [" "].into_iter().chain(core::iter::repeat(", "));
@@ -271,6 +321,11 @@ impl fmt::Display for SignatureFault {
                     ),
                     // The high byte of the length that starts one.
                     (0x39, 2) | (0x3a, 4 | 5) => f.write_str(" (it may be a NIST signed message)"),
+                    (0xba, 0x39 | 0x3a | 0x59 | 0x5a) => {
+                        f.write_str(" (it is an ordinary signature, not of algorand-falcon-1024)")
+                    }
+                    (0xba, 0xda) => f.write_str(" (convert it to the compressed form first)"),
+                    (_, 0xba | 0xda) => f.write_str(" (it is a signature of algorand-falcon-1024)"),
                     _ => Ok(()),
                 }
             }
@@ -280,6 +335,10 @@ impl fmt::Display for SignatureFault {
             }
             Self::FnDsa => f.write_str(LIKELY_FN_DSA),
             Self::Form => f.write_str("it is not in the required form"),
+            #[cfg(feature = "algorand")]
+            Self::Salt => {
+                f.write_str("its salt is not Algorand's fixed one, so it has no deterministic form")
+            }
             Self::Mismatch => f.write_str("it does not match this key and message"),
             Self::Certificate => f.write_str("its few-time key is not certified by this key"),
         }

@@ -19,6 +19,7 @@
 //!
 //! Verification and [`embedded`] need no feature and no allocator. `alloc` adds [`SigningKey`] with the caller's
 //! random source, `std` the operating system's, and `rayon` threads for [`batch`].
+//! `algorand` adds Algorand's deterministic Falcon.
 
 #![no_std]
 #![deny(unsafe_code)]
@@ -37,6 +38,8 @@ mod api;
 mod arch;
 #[cfg(feature = "alloc")]
 pub mod batch;
+#[cfg(feature = "algorand")]
+mod deterministic;
 #[cfg(all(test, feature = "std"))]
 mod distribution_tests;
 mod encoding;
@@ -78,6 +81,8 @@ mod verification;
 
 #[cfg(feature = "std")]
 pub use api::signing_key::sign;
+#[cfg(feature = "algorand")]
+pub use api::{algorand, typed::algorand_falcon1024};
 pub use api::{
     embedded,
     typed::{self, falcon512, falcon1024, solmae512, solmae1024},
@@ -89,6 +94,8 @@ pub use api::{forms, online, repair, signer::Signer, signing_key::SigningKey};
 #[doc(hidden)]
 pub use arch::taint;
 pub use arch::{Backend, backend, set_backend};
+#[cfg(feature = "algorand")]
+pub use error::MnemonicFault;
 pub use error::{Error, KeyFault, Result, SignatureFault};
 pub use error_kind::ErrorKind;
 pub use rand_core;

@@ -27,10 +27,14 @@ pub(crate) type Salt = [u8; 40];
 pub(crate) const SIGNATURE: u8 = 0x30;
 pub(crate) const CONSTANT_TIME: u8 = 0x50;
 
+/// Set in the kind where most of the salt is not sent.
+const SHORT_SALT: u8 = 0x80;
+
 /// The bits of each coefficient in the constant-time form.
 pub(crate) const CONSTANT_TIME_BITS: usize = 12;
 
-/// A signature is a header byte, the salt, and a body that holds s2.
+/// A signature is a header byte, the salt, and a body that holds s2. See also
+/// [`Rules::body_start`].
 pub(crate) const BODY_START: usize = 1 + size_of::<Salt>();
 
 pub(crate) struct Rules {
@@ -46,6 +50,8 @@ pub(crate) struct Rules {
     pub padded_len: usize,
     /// The longest compressed signature, where that form exists.
     pub compressed_len: Option<usize>,
+    /// The end of every salt, which a signature then leaves out. Only a deterministic scheme has one.
+    pub fixed_salt: &'static [u8],
 }
 
 impl Rules {
@@ -59,6 +65,7 @@ impl Rules {
             adds_product: false,
             padded_len,
             compressed_len: None,
+            fixed_salt: &[],
         }
     }
 
@@ -67,8 +74,44 @@ impl Rules {
         self.degree.n()
     }
 
+    /// What follows the bytes of the salt that a signature sends.
+    #[inline(always)]
+    pub const fn implied_salt(&self) -> &'static [u8] {
+        // A build without such a scheme folds all that depends on this.
+        if cfg!(feature = "algorand") { self.fixed_salt } else { &[] }
+    }
+
+    /// A deterministic signer cannot try again for length, so its signatures may not fit.
+    #[inline(always)]
+    pub const fn has_padded_form(&self) -> bool {
+        self.implied_salt().is_empty()
+    }
+
+    #[inline(always)]
+    pub const fn body_start(&self) -> usize {
+        BODY_START - self.implied_salt().len()
+    }
+
+    /// The first byte of a signature of this kind.
+    #[inline(always)]
+    pub const fn header(&self, kind: u8) -> u8 {
+        header(if self.implied_salt().is_empty() { kind } else { kind | SHORT_SALT }, self.n())
+    }
+
+    /// The whole salt of a signature in any form.
+    pub fn salt_of(&self, signature: &[u8]) -> Salt {
+        let mut bytes = signature[1..self.body_start()].iter().chain(self.implied_salt());
+        [0; _].map(|zero| *bytes.next().unwrap_or(&zero))
+    }
+
+    /// Whether a signature of this length counts as padded.
+    #[inline(always)]
+    pub const fn is_padded(&self, len: usize) -> bool {
+        len == self.padded_len && self.has_padded_form()
+    }
+
     pub const fn constant_time_len(&self) -> usize {
-        BODY_START + self.n() * CONSTANT_TIME_BITS / 8
+        self.body_start() + self.n() * CONSTANT_TIME_BITS / 8
     }
 
     /// The bytes that [`Self::encode`] needs for any form.
@@ -78,7 +121,7 @@ impl Rules {
 
     /// The bytes of the compressed signature with this s2, in constant time.
     pub fn unpadded_len<S: Simd>(&self, simd: S, s2: &[i16]) -> usize {
-        BODY_START.wrapping_add(compressed::encoded_len(simd, s2))
+        self.body_start().wrapping_add(compressed::encoded_len(simd, s2))
     }
 
     /// Writes a signature at the start of `room`. s2 is public and fits the form; `unpadded_len` is
@@ -96,9 +139,10 @@ impl Rules {
             Form::Padded => (SIGNATURE, self.padded_len),
             Form::ConstantTime => (CONSTANT_TIME, self.constant_time_len()),
         };
-        room[0] = header(kind, self.n());
-        room[1..BODY_START].copy_from_slice(salt);
-        let body = &mut room[BODY_START..len + OVERRUN];
+        let body_start = self.body_start();
+        room[0] = self.header(kind);
+        room[1..body_start].copy_from_slice(&salt[..body_start - 1]);
+        let body = &mut room[body_start..len + OVERRUN];
         body.fill(0);
         match form {
             Form::Compressed | Form::Padded => compressed::encode(simd, s2, body),
@@ -110,14 +154,14 @@ impl Rules {
     /// Checks a signature's length and header.
     #[inline]
     pub fn check_frame(&self, signature: &[u8]) -> Result<(), SignatureFault> {
-        let expected = header(SIGNATURE, self.n());
+        let expected = self.header(SIGNATURE);
         // Another degree or form explains a wrong length too, so name that first.
         if let Some(&found) = signature.first().filter(|&&found| found != expected) {
             return Err(SignatureFault::Header { expected, found });
         }
         let length = signature.len();
         let compressed =
-            self.compressed_len.is_some_and(|most| (BODY_START..=most).contains(&length));
+            self.compressed_len.is_some_and(|most| (self.body_start()..=most).contains(&length));
         if compressed || length == self.padded_len {
             Ok(())
         } else {
@@ -136,7 +180,7 @@ impl Rules {
         self.decode_scanned(
             simd,
             signature,
-            &mut Scan::new(&signature[BODY_START..], &mut [0; MAX_BODY]),
+            &mut Scan::new(&signature[self.body_start()..], &mut [0; MAX_BODY]),
             s2,
         )
     }
@@ -149,7 +193,10 @@ impl Rules {
         scan: &mut Scan,
         s2: &mut [i16],
     ) -> Result<usize, SignatureFault> {
-        self.check_padding(signature, BODY_START + compressed::decode(simd, scan, self.limit, s2)?)
+        self.check_padding(
+            signature,
+            self.body_start() + compressed::decode(simd, scan, self.limit, s2)?,
+        )
     }
 
     /// Gives back a signature's length without padding, if it has none or all of it.
@@ -159,7 +206,7 @@ impl Rules {
         signature: &[u8],
         unpadded: usize,
     ) -> Result<usize, SignatureFault> {
-        if signature.len() == unpadded || signature.len() == self.padded_len {
+        if signature.len() == unpadded || self.is_padded(signature.len()) {
             Ok(unpadded)
         } else {
             Err(SignatureFault::Padding)

@@ -2,6 +2,8 @@
 
 use core::{fmt, str::FromStr};
 
+#[cfg(feature = "algorand")]
+use crate::deterministic;
 use crate::{
     Error,
     encoding::keys,
@@ -60,6 +62,9 @@ schemes! {
     OnlineFalcon1024 = 6, "online-falcon-1024", Online(few_time::NEAREST_PLANE_1024);
     /// Few-time tokens with the round-off preimage, as published.
     OnlineFalcon512Roundoff = 7, "online-falcon-512-roundoff", Online(few_time::ROUND_OFF_512);
+    /// Algorand's deterministic Falcon-1024: see [`algorand`](crate::algorand).
+    #[cfg(feature = "algorand")]
+    AlgorandFalcon1024 = 8, "algorand-falcon-1024", Deterministic(deterministic::ALGORAND_1024);
 }
 
 /// A [`Family`], with the parameters that its module keeps.
@@ -68,6 +73,8 @@ pub(crate) enum Construction {
     Falcon(&'static falcon::Parameters),
     Solmae(&'static solmae::Parameters),
     Online(&'static few_time::Profile),
+    #[cfg(feature = "algorand")]
+    Deterministic(&'static deterministic::Parameters),
 }
 
 /// A scheme's row of the table, with what follows from it.
@@ -94,6 +101,8 @@ impl Row {
                 let (certificate, head_len) = (profile.falcon.rules, profile.head_len());
                 (Family::Online, certificate, profile.rules, ONLINE_PREFIX_LEN, head_len)
             }
+            #[cfg(feature = "algorand")]
+            Construction::Deterministic(it) => (Family::Deterministic, it.rules, it.rules, 0, 0),
         };
         Self {
             scheme,
@@ -126,16 +135,19 @@ pub enum Family {
     Solmae,
     /// Online/offline Falcon with few-time tokens, whose security is heuristic.
     Online,
+    /// Falcon with a fixed salt and the reference's sampler, as Algorand uses it. Only the feature
+    /// `algorand` has such a scheme.
+    Deterministic,
 }
 
 /// An encoding of a signature. Anyone can convert between forms: see [`forms`](crate::forms).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Form {
-    /// As short as possible. Falcon only.
+    /// As short as possible. Falcon and Algorand's Falcon only.
     Compressed,
-    /// The compressed form, with zeros up to [`Scheme::signature_len`].
+    /// The compressed form, with zeros up to [`Scheme::signature_len`]. Algorand has none.
     Padded,
-    /// Twelve bits for each coefficient. Falcon only; convert it before verifying.
+    /// Twelve bits for each coefficient, where there is a compressed form. Convert it before verifying.
     ConstantTime,
 }
 
@@ -212,7 +224,8 @@ impl Scheme {
         self.key_prefix_len() + keys::private_key_len(self.key_rules().degree)
     }
 
-    /// Bytes in a padded signature. No signature that Lanner makes is longer.
+    /// Bytes in a padded signature, or in the longest compressed one if the scheme has no padded
+    /// form. Lanner makes none longer in either form.
     pub const fn signature_len(self) -> usize {
         self.row().head_len + self.message_rules().padded_len
     }
@@ -247,7 +260,7 @@ impl Scheme {
     pub const fn has_form(self, form: Form) -> bool {
         match form {
             Form::Compressed | Form::ConstantTime => self.message_rules().compressed_len.is_some(),
-            Form::Padded => true,
+            Form::Padded => self.message_rules().has_padded_form(),
         }
     }
 
@@ -274,6 +287,8 @@ impl Scheme {
         match self.row().construction {
             Construction::Online(profile) => Some(profile),
             Construction::Falcon(_) | Construction::Solmae(_) => None,
+            #[cfg(feature = "algorand")]
+            Construction::Deterministic(_) => None,
         }
     }
 

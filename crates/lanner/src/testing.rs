@@ -4,11 +4,15 @@
 pub(crate) mod model;
 
 use crate::{
+    Scheme,
     arch::{Aligned, Simd},
     random::point::SLACK,
     ring::{MAX_DEGREE, Residues},
     rules::Rules,
 };
+
+/// The schemes whose signatures are random. Algorand's has tests of its own.
+pub(crate) const RANDOMISED: [Scheme; 7] = *Scheme::ALL.first_chunk().unwrap();
 
 /// Coefficients on a cache line boundary, with zeros after them.
 pub(crate) fn aligned(values: &[i16]) -> Aligned<[i16; MAX_DEGREE + SLACK]> {

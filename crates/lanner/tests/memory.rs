@@ -167,7 +167,9 @@ fn every_operation_runs_on_a_small_stack() {
             run!(key.presign_no_snapshots()?.sign(MESSAGE));
             run!(Pool::new(key, 1)?.sign(MESSAGE));
             let signature = &run!(key.sign(MESSAGE));
-            run!(forms::convert(scheme, signature, Form::Padded));
+            let form =
+                if scheme.has_form(Form::Padded) { Form::Padded } else { Form::ConstantTime };
+            run!(forms::convert(scheme, signature, form));
 
             let public = &run!(VerifyingKey::from_bytes(scheme, key.verifying_key().as_bytes()));
             run!(forms::public_coefficients(public));

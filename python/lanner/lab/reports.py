@@ -15,19 +15,20 @@ Groups = Mapping[str, Sequence[Check]]
 
 
 def standard_checks(seed: bytes | None = None) -> Groups:
-    """Every sampler of every scheme, tested. Each group is keyed by the text that explains it."""
+    """Every sampler of the randomised schemes, tested. Each group is keyed by its explanation."""
     base = seed_or_random(seed)
     seeds = (base + bytes([i]) for i in range(256))
-    solmae, online = ([s for s in SCHEMES if s.startswith(it)] for it in ("solmae", "online"))
+    schemes = [scheme for scheme in SCHEMES if not scheme.startswith("algorand")]
+    solmae, online = ([s for s in schemes if s.startswith(it)] for it in ("solmae", "online"))
     normals = [samples.normals(scheme, seed=next(seeds)) for scheme in solmae]
     integers = [
         samples.integers(scheme, centre, width, seed=next(seeds))
-        for scheme in SCHEMES
+        for scheme in schemes
         if scheme not in online
         for centre, width in zip((0.25, -0.5), sorted({*samples.widths(scheme)}), strict=False)
     ]
     integers += [samples.masks(scheme, seed=next(seeds)) for scheme in online]
-    signatures = [samples.signatures(scheme, seed=next(seeds)) for scheme in SCHEMES]
+    signatures = [samples.signatures(scheme, seed=next(seeds)) for scheme in schemes]
     return {
         "SOLMAE's N-sampler draws the noise that hides the basis. Its points should be normal in "
         "the plane, and their squared lengths chi-square.": [

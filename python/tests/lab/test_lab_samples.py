@@ -19,7 +19,6 @@ def product(a, b):
     return full[: len(a)] - full[len(a) :]
 
 
-@pytest.mark.parametrize("scheme", lanner.SCHEMES)
 def test_the_trace_satisfies_the_schemes_equations(scheme):
     trace = lab.explain(scheme, b"hello", seed=b"trace")
     key, signature = (trace.token or trace).key, trace.signature

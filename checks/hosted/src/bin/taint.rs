@@ -10,7 +10,7 @@ use std::{convert::Infallible, hint::black_box};
 
 use chacha20::ChaCha20Rng;
 use lanner::{
-    Family, Form, Scheme, SigningKey,
+    Family, Scheme, SigningKey, algorand,
     batch::{self, Threads},
     online::StoredToken,
     rand_core::{SeedableRng, TryCryptoRng, TryRng, utils::next_word_via_fill},
@@ -66,9 +66,23 @@ fn exercise(scheme: Scheme, rng: &mut SecretRng) {
         verify(token.signer_with_rng(rng).unwrap().chain(MESSAGE).finish().unwrap());
     } else {
         verify(key.sign_with_rng(rng, MESSAGE).unwrap());
-        let batch = batch::sign_with_rng(rng, Form::Padded, &key, &[MESSAGE; 5], Threads::ONE);
+        let batch =
+            batch::sign_with_rng(rng, scheme.default_form(), &key, &[MESSAGE; 5], Threads::ONE);
         batch.unwrap().into_iter().for_each(verify);
     }
+}
+
+/// The reference's key generation, from a seed and from a mnemonic.
+fn restore_accounts(rng: &mut SecretRng) {
+    let mut seed = [0; 32];
+    rng.try_fill_bytes(&mut seed).unwrap();
+    let mut words = ("abandon ".repeat(24) + "invest").into_bytes();
+    mark_secret(&mut words);
+    for key in [SigningKey::from_seed(algorand::SCHEME, &seed), algorand::key_from_mnemonic(&words)]
+    {
+        algorand::address(key.unwrap().verifying_key()).unwrap();
+    }
+    algorand::key_from_mnemonic(&words[1..]).unwrap_err();
 }
 
 fn main() {
@@ -77,6 +91,7 @@ fn main() {
     let rng = &mut SecretRng(ChaCha20Rng::from_seed([0; 32]));
     for _ in 0..arguments[2].parse().unwrap() {
         Scheme::ALL.into_iter().for_each(|scheme| exercise(scheme, rng));
+        restore_accounts(rng);
     }
 
     if let Some(leak) = arguments.get(3) {

@@ -126,7 +126,7 @@ impl Contender {
 }
 
 pub fn ours() -> impl Iterator<Item = Contender> {
-    Scheme::ALL.into_iter().map(|scheme| {
+    crate::SCHEMES.into_iter().map(|scheme| {
         let category = match (scheme.family(), scheme.degree()) {
             (Family::Falcon, 512) => "1",
             (Family::Falcon, _) => "5",

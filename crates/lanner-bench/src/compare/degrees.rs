@@ -18,7 +18,7 @@ pub struct Degrees {
 }
 
 pub fn measure(session: &Session, title: &'static str) -> Degrees {
-    let schemes = Scheme::ALL.into_iter().filter(|scheme| scheme.family() != Family::Online);
+    let schemes = crate::SCHEMES.into_iter().filter(|scheme| scheme.family() != Family::Online);
     let keys: Vec<_> = schemes.map(|scheme| SigningKey::generate(scheme).unwrap()).collect();
     // The step is coprime to 513, so every length comes up equally often.
     let lengths: [fn(usize) -> usize; 2] = [|i| 512 + i * 317 % 513, |_| 32];

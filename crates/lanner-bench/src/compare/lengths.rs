@@ -25,7 +25,7 @@ struct Bin {
 }
 
 pub fn measure(title: &'static str) -> Vec<Histogram> {
-    let bar = progress(title, Scheme::ALL.len() * KEYS);
+    let bar = progress(title, crate::SCHEMES.len() * KEYS);
     let histogram = |scheme: Scheme| {
         let mut counts = BTreeMap::new();
         for length in (0..KEYS).inspect(|_| bar.inc(1)).flat_map(|_| under_one_key(scheme)) {
@@ -34,7 +34,7 @@ pub fn measure(title: &'static str) -> Vec<Histogram> {
         let bins = counts.into_iter().map(|(bytes, count)| Bin { bytes, count }).collect();
         Histogram { scheme: scheme.name(), padded: scheme.signature_len(), bins }
     };
-    Scheme::ALL.map(histogram).into()
+    crate::SCHEMES.map(histogram).into()
 }
 
 fn under_one_key(scheme: Scheme) -> impl Iterator<Item = usize> {

@@ -23,8 +23,8 @@ pub struct Phases {
     timings: Vec<Timing>,
 }
 
-fn keys() -> [SigningKey; Scheme::ALL.len()] {
-    Scheme::ALL.map(|scheme| SigningKey::generate(scheme).unwrap())
+fn keys() -> [SigningKey; crate::SCHEMES.len()] {
+    crate::SCHEMES.map(|scheme| SigningKey::generate(scheme).unwrap())
 }
 
 pub fn online(key: &SigningKey, calls: usize, length: usize) -> Trial<'_> {
@@ -88,7 +88,7 @@ pub fn measure(session: &Session, title: &'static str) -> Vec<Phases> {
         })
         .collect();
     let keys = keys();
-    let corpora = Scheme::ALL.map(|scheme| Corpus::new(scheme, 1, 256, |_| MESSAGE_LEN));
+    let corpora = crate::SCHEMES.map(|scheme| Corpus::new(scheme, 1, 256, |_| MESSAGE_LEN));
     let all = backends.iter().flat_map(|&backend| {
         let trials = iter::zip(&keys, &corpora).flat_map(|(key, corpus)| trials(key, corpus));
         trials.map(move |(subject, case)| (subject, on(backend, case)))

@@ -81,6 +81,6 @@ fn a_padded_signature_without_its_zeros_is_the_compressed_one() {
 #[test]
 fn the_latency_table_has_a_full_row_for_each_scheme() {
     let table = phases::latency_table(&Session { rounds: 1, turn: Duration::ZERO });
-    assert_eq!(table.lines().count(), 2 + Scheme::ALL.len() + 2, "{table}");
+    assert_eq!(table.lines().count(), 2 + crate::SCHEMES.len() + 2, "{table}");
     assert!(table.lines().all(|line| line.matches('|').count() == 10), "{table}");
 }

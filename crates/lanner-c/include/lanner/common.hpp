@@ -36,6 +36,7 @@ enum class scheme : lanner_scheme {
     online_falcon_512 = LANNER_ONLINE_FALCON_512,
     online_falcon_1024 = LANNER_ONLINE_FALCON_1024,
     online_falcon_512_roundoff = LANNER_ONLINE_FALCON_512_ROUNDOFF,
+    algorand_falcon_1024 = LANNER_ALGORAND_FALCON_1024,
 };
 
 /// An encoding of a signature; see `LANNER_FORM_DEFAULT`.

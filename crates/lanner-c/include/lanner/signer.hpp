@@ -3,27 +3,62 @@
 // Whatever signs takes room for a padded signature and returns the length written. It writes the
 // padded form unless asked for another, so an array of `signature_size` bytes is the signature. The
 // constant-time form takes more room, which `lanner_form_size` gives.
+// Algorand's scheme alone has no padded form, and writes the compressed one.
 
 #ifndef LANNER_SIGNER_HPP
 #define LANNER_SIGNER_HPP
 
 #include "verifier.hpp"
 
+#include <optional>
+
 namespace lanner {
 
-/// A signature in progress, in constant memory. It serves one thread at a time.
-class sign_stream : public detail::owner<lanner_sign_stream, lanner_sign_stream_free> {
+namespace detail {
+
+/// The form that signing writes unless asked for another.
+constexpr form usual_form(scheme id) noexcept {
+    return id == scheme::algorand_falcon_1024 ? form::compressed : form::padded;
+}
+
+/// Owns a handle that signs, and knows the usual form of the key behind it.
+template <class T, void (*Free)(T *)>
+class signing_owner : public owner<T, Free> {
 public:
-    using owner::owner;
+    /// Takes over a handle from the C interface.
+    explicit signing_owner(T *handle, form usual = form::padded) noexcept
+        : owner<T, Free>(handle), usual_(usual) {}
+
+protected:
+    [[nodiscard]] form usual() const noexcept { return usual_; }
+
+private:
+    form usual_;
+};
+
+/// `make`, for a `signing_owner`.
+template <class Owner, class Function, class... Arguments>
+Owner make_signing(form usual, Function function, Arguments... arguments) {
+    typename Owner::native_handle_type handle = nullptr;
+    check(function(arguments..., &handle));
+    return Owner(handle, usual);
+}
+
+} // namespace detail
+
+/// A signature in progress, in constant memory. It serves one thread at a time.
+class sign_stream : public detail::signing_owner<lanner_sign_stream, lanner_sign_stream_free> {
+public:
+    using signing_owner::signing_owner;
 
     sign_stream &update(bytes piece) {
         detail::check(lanner_sign_stream_update(native_handle(), piece.data(), piece.size()));
         return *this;
     }
 
-    std::size_t finish(mutable_bytes signature, form as = form::padded) {
+    std::size_t finish(mutable_bytes signature, std::optional<form> as = {}) {
         return detail::write(signature, lanner_sign_stream_finish, native_handle(),
-                             detail::raw(as));
+                             detail::raw(as.value_or(usual())));
     }
 };
 
@@ -35,19 +70,20 @@ struct no_snapshots_t {
 inline constexpr no_snapshots_t no_snapshots{};
 
 /// Work done ahead of a message: a presignature or a token. See `lanner_presignature`.
-class presignature : public detail::owner<lanner_presignature, lanner_presignature_free> {
+class presignature : public detail::signing_owner<lanner_presignature, lanner_presignature_free> {
 public:
-    using owner::owner;
+    using signing_owner::signing_owner;
 
     /// Spends one use. When none is left, it throws `LANNER_ERR_EXHAUSTED`.
-    std::size_t sign(bytes message, mutable_bytes signature, form as = form::padded) {
-        return detail::write(signature, lanner_presignature_sign, native_handle(), detail::raw(as),
-                             message.data(), message.size());
+    std::size_t sign(bytes message, mutable_bytes signature, std::optional<form> as = {}) {
+        return detail::write(signature, lanner_presignature_sign, native_handle(),
+                             detail::raw(as.value_or(usual())), message.data(), message.size());
     }
 
     /// Spends one use on a message that arrives in pieces.
     [[nodiscard]] sign_stream stream() {
-        return detail::make<sign_stream>(lanner_presignature_stream, native_handle());
+        return detail::make_signing<sign_stream>(usual(), lanner_presignature_stream,
+                                                 native_handle());
     }
 
     [[nodiscard]] std::size_t uses_left() const {
@@ -99,22 +135,23 @@ public:
                                     password.data(), password.size());
     }
 
-    std::size_t sign(bytes message, mutable_bytes signature, form as = form::padded,
+    std::size_t sign(bytes message, mutable_bytes signature, std::optional<form> as = {},
                      random_source random = {}) const {
         return random.lend([&](const lanner_random *source) {
-            return detail::write(signature, lanner_signer_sign, native_handle(), detail::raw(as),
-                                 source, message.data(), message.size());
+            return detail::write(signature, lanner_signer_sign, native_handle(),
+                                 detail::raw(as.value_or(usual())), source, message.data(),
+                                 message.size());
         });
     }
 
     std::size_t sign(bytes message, mutable_bytes signature, random_source random) const {
-        return sign(message, signature, form::padded, random);
+        return sign(message, signature, usual(), random);
     }
 
-    /// Writes the messages' padded signatures end to end. `threads` is the most to use; zero means
-    /// one for each core.
-    void sign_batch(std::span<const bytes> messages, mutable_bytes signatures,
-                    std::size_t threads = 0, random_source random = {}) const {
+    /// Writes the messages' signatures `signature_size` apart, and returns their lengths. `threads`
+    /// is the most to use; zero means one for each core.
+    std::vector<std::size_t> sign_batch(std::span<const bytes> messages, mutable_bytes signatures,
+                                        std::size_t threads = 0, random_source random = {}) const {
         std::vector<lanner_bytes> raw;
         raw.reserve(messages.size());
         for (const bytes message : messages) {
@@ -122,23 +159,26 @@ public:
         }
         std::vector<std::size_t> lens(messages.size());
         random.lend([&](const lanner_random *source) {
-            detail::check(lanner_sign_batch(native_handle(), LANNER_FORM_PADDED, source, raw.data(),
-                                            raw.size(), threads, signatures.data(),
+            detail::check(lanner_sign_batch(native_handle(), detail::raw(usual()), source,
+                                            raw.data(), raw.size(), threads, signatures.data(),
                                             signatures.size(), lens.data(), lens.size()));
         });
+        return lens;
     }
 
     /// Starts signing a message that arrives in pieces.
     [[nodiscard]] sign_stream stream(random_source random = {}) const {
         return random.lend([&](const lanner_random *source) {
-            return detail::make<sign_stream>(lanner_sign_stream_new, native_handle(), source);
+            return detail::make_signing<sign_stream>(usual(), lanner_sign_stream_new,
+                                                     native_handle(), source);
         });
     }
 
     /// Does the work that needs no message and is safe to copy.
     [[nodiscard]] presignature presign(random_source random = {}) const {
         return random.lend([&](const lanner_random *source) {
-            return detail::make<presignature>(lanner_presignature_new, native_handle(), source);
+            return detail::make_signing<presignature>(usual(), lanner_presignature_new,
+                                                      native_handle(), source);
         });
     }
 
@@ -146,8 +186,8 @@ public:
     [[nodiscard]] presignature presign(no_snapshots_t /*promise*/,
                                        random_source random = {}) const {
         return random.lend([&](const lanner_random *source) {
-            return detail::make<presignature>(lanner_presignature_new_no_snapshots, native_handle(),
-                                              source);
+            return detail::make_signing<presignature>(usual(), lanner_presignature_new_no_snapshots,
+                                                      native_handle(), source);
         });
     }
 
@@ -176,22 +216,28 @@ public:
         detail::check(lanner_signer_save(native_handle(), flags, path.data(), path.size(),
                                          password.data(), password.size()));
     }
+
+private:
+    [[nodiscard]] form usual() const noexcept { return detail::usual_form(scheme()); }
 };
 
 /// Presignatures or tokens that a background thread keeps in stock. Threads may share it.
-class pool : public detail::owner<lanner_pool, lanner_pool_free> {
+class pool : public detail::signing_owner<lanner_pool, lanner_pool_free> {
 public:
-    using owner::owner;
+    using signing_owner::signing_owner;
 
     pool(const signer &key, std::size_t capacity)
-        : pool(detail::make<pool>(lanner_pool_new, key.native_handle(), capacity)) {}
+        : pool(detail::make_signing<pool>(detail::usual_form(key.scheme()), lanner_pool_new,
+                                          key.native_handle(), capacity)) {}
 
     pool(const signer &key, std::size_t capacity, no_snapshots_t /*promise*/)
-        : pool(detail::make<pool>(lanner_pool_new_no_snapshots, key.native_handle(), capacity)) {}
+        : pool(detail::make_signing<pool>(detail::usual_form(key.scheme()),
+                                          lanner_pool_new_no_snapshots, key.native_handle(),
+                                          capacity)) {}
 
-    std::size_t sign(bytes message, mutable_bytes signature, form as = form::padded) const {
-        return detail::write(signature, lanner_pool_sign, native_handle(), detail::raw(as),
-                             message.data(), message.size());
+    std::size_t sign(bytes message, mutable_bytes signature, std::optional<form> as = {}) const {
+        return detail::write(signature, lanner_pool_sign, native_handle(),
+                             detail::raw(as.value_or(usual())), message.data(), message.size());
     }
 
     /// How many signatures are prepared now.

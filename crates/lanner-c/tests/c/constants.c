@@ -26,6 +26,7 @@ static void schemes(void) {
     SCHEME(LANNER_ONLINE_FALCON_512, "online-falcon-512");
     SCHEME(LANNER_ONLINE_FALCON_1024, "online-falcon-1024");
     SCHEME(LANNER_ONLINE_FALCON_512_ROUNDOFF, "online-falcon-512-roundoff");
+    SCHEME(LANNER_ALGORAND_FALCON_1024, "algorand-falcon-1024");
     CHECK(lanner_max_signature_size(LANNER_FALCON_512) == LANNER_FALCON_512_MAX_SIGNATURE_SIZE);
     CHECK(lanner_max_signature_size(LANNER_FALCON_1024) == LANNER_FALCON_1024_MAX_SIGNATURE_SIZE);
     CHECK(lanner_scheme_name(LANNER_SCHEME_COUNT) != NULL);

@@ -33,18 +33,21 @@ static void private_key(const fixture *it, size_t len) {
 
 static void signature(const fixture *it, size_t len) {
     uint8_t *bytes = resized(it->signature, it->signature_len, len);
-    const bool is_a_form = len == it->signature_len || len == it->capacity;
+    const bool is_algorand = it->scheme == LANNER_ALGORAND_FALCON_1024;
+    const bool is_a_form = len == it->signature_len || (len == it->capacity && !is_algorand);
     const lanner_status expected = is_a_form ? LANNER_OK : LANNER_ERR_INVALID_SIGNATURE;
     uint8_t out[LANNER_MAX_SIGNATURE_SIZE];
     int16_t coefficients[1024];
     size_t out_len = 0;
     CHECK(verdict(it, bytes, len) == expected);
-    CHECK(lanner_signature_convert(it->scheme, LANNER_FORM_PADDED, bytes, len, out, sizeof out,
-                                   &out_len) == expected);
+    CHECK(lanner_signature_convert(it->scheme,
+                                   is_algorand ? LANNER_FORM_CONSTANT_TIME : LANNER_FORM_PADDED,
+                                   bytes, len, out, sizeof out, &out_len) == expected);
     CHECK(lanner_signature_coefficients(it->scheme, bytes, len, coefficients, 1024) == expected);
     // It is no signed message at any length: where the padded layout fits, the message is wrong.
     CHECK(lanner_open_attached(it->scheme, LANNER_FORM_DEFAULT, it->pk, it->pk_len, bytes, len, out,
-                               sizeof out, &out_len) == LANNER_ERR_INVALID_SIGNATURE);
+                               sizeof out, &out_len) ==
+          (is_algorand ? LANNER_ERR_FORM : LANNER_ERR_INVALID_SIGNATURE));
     free(bytes);
 }
 

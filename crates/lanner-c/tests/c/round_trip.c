@@ -236,8 +236,10 @@ static void everything(const fixture *it) {
     expect_genuine(it, it->signature, it->signature_len);
     keys(it);
     streams(it);
-    forms(it);
-    attached_in_place(it);
+    if (it->scheme != LANNER_ALGORAND_FALCON_1024) {
+        forms(it);
+        attached_in_place(it);
+    }
     ahead(it, 0);
     ahead(it, 1);
     batches(it);

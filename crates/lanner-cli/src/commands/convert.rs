@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use lanner::keyfile::{self, Encoding, Format, Identity, Kind, Layout};
 use lanner::repair::Origin;
-use lanner::{Form, SigningKey, VerifyingKey, forms};
+use lanner::{Form, Scheme, SigningKey, VerifyingKey, algorand, forms};
 use serde_json::json;
 use zeroize::Zeroizing;
 
@@ -49,6 +49,9 @@ pub struct Convert {
     /// Where the message of a signed message goes
     #[arg(long, value_name = "FILE")]
     message_output: Option<PathBuf>,
+    /// Rewrite a signature of algorand-falcon-1024 as one of falcon-1024, or back
+    #[arg(long, value_name = "SCHEME", value_parser = options::scheme(), ignore_case = true)]
+    to_scheme: Option<Scheme>,
     /// Write a signature as text; the same as --encoding pem
     #[arg(short, long, conflicts_with = "encoding")]
     armor: bool,
@@ -90,6 +93,9 @@ impl Convert {
         }
         if kind != Kind::Signature && self.form.is_some() {
             fail!("this is a {kind}; only a signature has a form");
+        }
+        if kind != Kind::Signature && self.to_scheme.is_some() {
+            fail!("this is a {kind}; only a signature can change its scheme");
         }
         if kind != Kind::Signature && self.message_output.is_some() {
             fail!("this is a {kind}; only a signed message has a message");
@@ -192,6 +198,7 @@ impl Convert {
             || self.layout.is_some()
             || self.form.is_some()
             || self.armor
+            || self.to_scheme.is_some()
             || self.current_identifier
             || self.message_output.is_some();
         if reshapes || !self.in_place || !(self.wants_new_password() || self.new.no_password) {
@@ -208,6 +215,21 @@ impl Convert {
         report_secret(console, path, "token pool", password.is_some())
     }
 
+    /// The signature in the scheme and the form that were asked for.
+    fn reshaped(&self, scheme: Scheme, signature: &[u8]) -> Result<Vec<u8>> {
+        let new = self.to_scheme.unwrap_or(scheme);
+        let signature = match (scheme, new) {
+            (algorand::SCHEME, Scheme::Falcon1024) => algorand::to_falcon(signature)?,
+            (Scheme::Falcon1024, algorand::SCHEME) => algorand::from_falcon(signature)?,
+            _ if new == scheme => signature.to_vec(),
+            _ => fail!("a signature of {scheme} cannot become one of {new}"),
+        };
+        Ok(match self.form {
+            Some(form) => forms::convert(new, &signature, form)?,
+            None => signature,
+        })
+    }
+
     fn signature(
         &self,
         file: &[u8],
@@ -218,8 +240,7 @@ impl Convert {
         let path = &self.file;
         let bytes = keyfile::decode_signature(file).at(path)?;
         let (scheme, found) = keys::find_signature(&bytes, self.raw.scheme).at(path)?;
-        let signature =
-            forms::convert(scheme, &found.signature, self.form.unwrap_or(found.form)).at(path)?;
+        let signature = self.reshaped(scheme, &found.signature).at(path)?;
         let converted = match self.encoding(identity) {
             Encoding::Pem => keyfile::armor_signature(&signature)?.into_bytes(),
             Encoding::Raw => signature,

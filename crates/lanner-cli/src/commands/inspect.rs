@@ -117,6 +117,9 @@ impl Inspect {
         if found.origin.is_signed_message() {
             facts["message_bytes"] = found.message.len().into();
         }
+        if let Ok(version) = lanner::algorand::salt_version(&found.signature) {
+            facts["salt_version"] = version.into();
+        }
         Ok(facts)
     }
 }

@@ -29,7 +29,7 @@ fn difference(a: Vec<i64>, b: Vec<i64>) -> Vec<i64> {
 fn the_json_satisfies_each_schemes_equations_and_verifies() {
     let s = Sandbox::new();
     s.write("m", "héllo");
-    for scheme in Scheme::ALL {
+    for scheme in Scheme::ALL.into_iter().filter(|it| it.family() != Family::Deterministic) {
         let command = format!("explain --json --scheme {scheme} --message héllo --seed C0de");
         let [trace] = &s.ok(&command).json()[..] else { panic!("one line for {scheme}") };
         assert_eq!([&trace["status"], &trace["seed"]], ["ok", "c0de"]);
@@ -67,7 +67,7 @@ fn the_json_satisfies_each_schemes_equations_and_verifies() {
 #[test]
 fn the_words_show_the_values_of_the_json() {
     let s = Sandbox::new();
-    for scheme in Scheme::ALL {
+    for scheme in Scheme::ALL.into_iter().filter(|it| it.family() != Family::Deterministic) {
         let command = format!("explain --scheme {scheme} --seed 01");
         let trace = s.ok(&format!("{command} --json")).json().remove(0);
         let text = s.ok(&command).text();

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod algorand;
 mod batch;
 mod explain;
 mod folders;

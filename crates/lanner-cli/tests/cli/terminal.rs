@@ -103,3 +103,11 @@ fn a_terminal_gets_progress_for_long_work_and_no_binary() {
     drop(slow);
     signing.finish().exits(0, "KiB");
 }
+
+#[test]
+fn a_mnemonic_is_asked_for_without_echo() {
+    let s = Sandbox::new();
+    let terminal = Terminal::start(&s, "keygen --mnemonic --no-password -o a");
+    let outcome = terminal.answer("on one line: ", &(algorand::words() + "\n")).finish();
+    assert!(!outcome.exits(0, algorand::ADDRESS).text().contains("abandon"));
+}

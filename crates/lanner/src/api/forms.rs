@@ -35,14 +35,14 @@ fn decode(scheme: Scheme, signature: &[u8], room: &mut Room) -> Result<Form> {
         signature
     };
     dispatch!(Engine::active()?, |simd| {
-        if scheme.family() == Family::Falcon
-            && signature.first() == Some(&header(CONSTANT_TIME, degree))
+        if scheme.has_form(Form::ConstantTime)
+            && signature.first() == Some(&rules.header(CONSTANT_TIME))
         {
             if signature.len() != rules.constant_time_len() {
                 return Err(SignatureFault::Length(signature.len()).into());
             }
             let values = &mut room.0[..degree];
-            unpack::<_, CONSTANT_TIME_BITS, true>(simd, &signature[BODY_START..], values);
+            unpack::<_, CONSTANT_TIME_BITS, true>(simd, &signature[rules.body_start()..], values);
             if exceeds(simd, values, FALCON_LIMIT) {
                 return Err(SignatureFault::Encoding.into());
             }
@@ -51,7 +51,7 @@ fn decode(scheme: Scheme, signature: &[u8], room: &mut Room) -> Result<Form> {
         rules.check_frame(signature)?;
         rules.decode(simd, signature, &mut room.0[..degree + SLACK])?;
     });
-    Ok(if signature.len() == rules.padded_len { Form::Padded } else { Form::Compressed })
+    Ok(if rules.is_padded(signature.len()) { Form::Padded } else { Form::Compressed })
 }
 
 /// The form of a signature. One that just fills the padded length is in both forms, and is called
@@ -86,7 +86,7 @@ pub fn convert(scheme: Scheme, signature: &[u8], form: Form) -> Result<Vec<u8>> 
         return Ok(signature.to_vec());
     }
     let (rules, s2) = (scheme.message_rules(), &room.0[..scheme.degree()]);
-    let salt = &core::array::from_fn(|i| signature[1 + i]);
+    let salt = &rules.salt_of(signature);
     dispatch!(Engine::active()?, |simd| {
         let unpadded_len = rules.unpadded_len(simd, s2);
         let fits = match form {
@@ -102,11 +102,17 @@ pub fn convert(scheme: Scheme, signature: &[u8], form: Form) -> Result<Vec<u8>> 
     })
 }
 
+/// Only round-3 Falcon has the NIST submission's signed messages.
+fn check_nist(scheme: Scheme) -> Result<()> {
+    if scheme.family() == Family::Falcon { Ok(()) } else { Err(Error::UnsupportedForm(scheme)) }
+}
+
 /// A Falcon signature and its message as the NIST submission's signed message.
 ///
 /// # Errors
 /// As [`convert`].
 pub fn to_nist(scheme: Scheme, signature: &[u8], message: &[u8]) -> Result<Vec<u8>> {
+    check_nist(scheme)?;
     let compressed = convert(scheme, signature, Form::Compressed)?;
     let (salt, body) = compressed[1..].split_at(BODY_START - 1);
     let length = (1 + body.len()) as u16;
@@ -119,7 +125,7 @@ pub fn to_nist(scheme: Scheme, signature: &[u8], message: &[u8]) -> Result<Vec<u
 /// # Errors
 /// [`Error::InvalidSignature`] or [`Error::UnsupportedForm`].
 pub fn from_nist(scheme: Scheme, signed: &[u8]) -> Result<(Vec<u8>, &[u8])> {
-    scheme.check_form(Form::Compressed)?;
+    check_nist(scheme)?;
     // The plain layout starts with a length, whose high byte is far below a header.
     let is_padded = signed.first() == Some(&header(SIGNATURE, scheme.degree()));
     from_signed_message(scheme, if is_padded { Form::Padded } else { Form::Compressed }, signed)
@@ -145,6 +151,7 @@ pub fn from_signed_message(scheme: Scheme, form: Form, signed: &[u8]) -> Result<
 }
 
 fn from_submission(scheme: Scheme, signed: &[u8]) -> Result<(Vec<u8>, &[u8])> {
+    check_nist(scheme)?;
     let parts = || {
         let (&length, rest) = signed.split_first_chunk()?;
         let (salt, rest) = rest.split_at_checked(BODY_START - 1)?;

@@ -1,5 +1,7 @@
 //! The public types. Each operation picks the back end once and calls into the schemes.
 
+#[cfg(feature = "algorand")]
+pub mod algorand;
 pub(crate) mod alias;
 pub mod embedded;
 #[cfg(feature = "alloc")]

@@ -3,6 +3,8 @@
 use alloc::{boxed::Box, vec::Vec};
 use core::fmt;
 
+#[cfg(feature = "algorand")]
+use crate::prepared::DeterministicJob;
 use crate::{
     Error, Form, Result, Scheme,
     arch::{Engine, Process, Simd, Wiped, dispatch},
@@ -19,6 +21,9 @@ enum Job {
     Hedged(SharedKey, Randomness),
     /// From draws that `no_snapshots` made before the message.
     Ahead(Box<Wiped<Ahead>>),
+    /// From the key and the message alone.
+    #[cfg(feature = "algorand")]
+    Deterministic(DeterministicJob),
 }
 
 /// A signature in progress, of a message that arrives in pieces, in constant memory.
@@ -28,7 +33,8 @@ pub struct Signer {
     scheme: Scheme,
     default_form: Form,
     salt: Salt,
-    pub(crate) hash: Shake256,
+    /// Private, so that no piece reaches it but through [`Self::hash_for`].
+    hash: Shake256,
     job: Job,
     /// For a use of a presignature or token: the process that made it, and alone may spend it.
     pub(crate) origin: Option<Process>,
@@ -48,11 +54,23 @@ impl Signer {
         Self { engine, scheme, default_form, salt, hash, job, origin }
     }
 
+    /// A deterministic key ignores the randomness.
     pub(crate) fn hedged(
         key: SharedKey,
         default_form: Form,
         randomness: Randomness,
     ) -> Result<Self> {
+        #[cfg(feature = "algorand")]
+        if let Some((engine, salt, job)) = DeterministicJob::start(&key)? {
+            return Ok(Self::new(
+                engine,
+                key.scheme(),
+                default_form,
+                salt,
+                Job::Deterministic(job),
+                None,
+            ));
+        }
         let engine = Engine::active()?;
         let salt = dispatch!(engine, |simd| key.salt(simd, &randomness));
         Ok(Self::new(engine, key.scheme(), default_form, salt, Job::Hedged(key, randomness), None))
@@ -71,7 +89,18 @@ impl Signer {
 
     /// Takes the next piece of the message.
     pub fn update(&mut self, piece: &[u8]) {
-        dispatch!(self.engine, |simd| self.hash.absorb(simd, piece));
+        dispatch!(self.engine, |simd| self.hash_for(piece).absorb(simd, piece));
+    }
+
+    /// The hash, which must absorb this piece next. A deterministic signer's stream takes the piece
+    /// here: if it missed one, the signature would be valid and would reveal the key.
+    #[inline]
+    pub(crate) fn hash_for(&mut self, _piece: &[u8]) -> &mut Shake256 {
+        #[cfg(feature = "algorand")]
+        if let Job::Deterministic(job) = &mut self.job {
+            dispatch!(self.engine, |simd| job.update(simd, _piece));
+        }
+        &mut self.hash
     }
 
     /// [`Self::update`], for chained calls.
@@ -117,6 +146,8 @@ impl Signer {
                 key.sign(simd, salted, Draws::Hedged(&key.hedge, randomness), form, work)
             }
             Job::Ahead(ahead) => ahead.spend(simd, salted, form, work),
+            #[cfg(feature = "algorand")]
+            Job::Deterministic(job) => job.sign(simd, salted.1, form, work),
         })
     }
 }

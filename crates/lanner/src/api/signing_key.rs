@@ -60,10 +60,22 @@ impl SigningKey {
     /// Derives a key from a 32-byte seed by `lanner-keygen-v1`: the same key on every platform and
     /// in every release, and unrelated keys for different schemes. Other libraries derive others.
     ///
+    /// `algorand-falcon-1024` is the exception: it gives Algorand's own key for a seed of any length.
+    /// That key is only as hard to guess as the seed.
+    ///
     /// # Errors
     /// [`Error::SeedLength`].
     pub fn from_seed(spec: impl Into<KeySpec>, seed: &[u8]) -> Result<Self> {
-        Self::derive(spec.into(), seed.try_into().map_err(|_| Error::SeedLength(seed.len()))?)
+        let spec = spec.into();
+        #[cfg(feature = "algorand")]
+        if spec.scheme.family() == crate::Family::Deterministic {
+            return Self::from_parts(dispatch!(Engine::for_signing()?, |simd| {
+                crate::prepared::key_of_seed(simd, spec.scheme.key_rules(), seed, |key, work| {
+                    Self::load(simd, spec.scheme, &[], key, work)
+                })
+            })?);
+        }
+        Self::derive(spec, seed.try_into().map_err(|_| Error::SeedLength(seed.len()))?)
     }
 
     fn derive(spec: KeySpec, seed: &[u8; 32]) -> Result<Self> {
@@ -174,7 +186,7 @@ impl SigningKey {
     }
 
     /// [`Self::sign`], with 40 bytes of the caller's randomness. A source that repeats does not
-    /// endanger the key.
+    /// endanger the key. A deterministic scheme ignores them.
     ///
     /// # Errors
     /// [`Error::Randomness`].
@@ -211,6 +223,8 @@ impl SigningKey {
     pub(crate) fn key_for_messages(&self, randomness: &Randomness) -> Result<SharedKey> {
         match self.private.expanded() {
             Expanded::Falcon(_) | Expanded::Solmae(_) => Ok(Arc::clone(&self.private)),
+            #[cfg(feature = "algorand")]
+            Expanded::Deterministic(_) => Ok(Arc::clone(&self.private)),
             Expanded::Issuer(_) => {
                 dispatch!(Engine::for_signing()?, |simd| sampling_key(
                     simd,

@@ -64,6 +64,10 @@ schemes! {
     solmae512 Solmae512 "SOLMAE-512",
     solmae1024 Solmae1024 "SOLMAE-1024",
 }
+#[cfg(feature = "algorand")]
+schemes! {
+    algorand_falcon1024 AlgorandFalcon1024 "Algorand's Falcon-1024",
+}
 
 impl From<Error> for signature::Error {
     fn from(_cause: Error) -> Self {

@@ -46,6 +46,8 @@ pub(crate) use dot_product::dot_product;
 pub(crate) use fork::Process;
 pub(crate) use kernel::{Site, kernel, site};
 pub(crate) use layout::{Aligned, Block, Complex, prefetch};
+#[cfg(all(feature = "algorand", feature = "alloc"))]
+pub(crate) use secret::opaque;
 #[cfg(any(microcontroller, all(test, feature = "std")))]
 pub(crate) use secret::pinned;
 pub(crate) use secret::{Secret, declassify, declassify_slice, scrub_stack_after, wipe};

@@ -100,7 +100,7 @@ fn sign_by_length<'a>(
 /// Messages that a thread takes at a time: in a long batch, enough to repay setting up a [`Group`].
 fn run_len(key: &SigningKey, messages: usize) -> usize {
     match key.scheme().family() {
-        Family::Online => 1,
+        Family::Online | Family::Deterministic => 1,
         Family::Falcon | Family::Solmae => Group::LEN * (messages / 32).clamp(1, 8),
     }
 }

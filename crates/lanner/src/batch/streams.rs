@@ -3,7 +3,10 @@
 use crate::{
     Result, Signer, Verifier,
     arch::{Engine, Simd, dispatch},
-    random::lanes::{absorb_together, lane_count},
+    random::{
+        lanes::{absorb_together, lane_count},
+        shake::Shake256,
+    },
 };
 
 /// A [`Signer`] or a [`Verifier`].
@@ -28,17 +31,21 @@ pub trait Stream {
 }
 
 macro_rules! streams {
-    ($($stream:ty),*) => {$(
+    ($($stream:ty: $hash:expr),*) => {$(
         impl Stream for $stream {
             fn update_together(pieces: &mut [(&mut Self, &[u8])]) {
                 let Some(engine) = pieces.first().map(|(stream, _)| stream.engine) else { return };
-                let feeds = &mut pieces.iter_mut().map(|(stream, piece)| (&mut stream.hash, *piece));
+                let feeds = &mut pieces.iter_mut().map(|(stream, piece)| ($hash(stream, piece), *piece));
                 dispatch!(engine, |simd| absorb_together(simd, feeds));
             }
         }
     )*};
 }
-streams!(Signer, Verifier);
+streams!(Signer: Signer::hash_for, Verifier: hash_of);
+
+fn hash_of<'a>(verifier: &'a mut Verifier, _piece: &[u8]) -> &'a mut Shake256 {
+    &mut verifier.hash
+}
 
 /// How many messages one core hashes at once: 8 with AVX-512, 4 with AVX2, and 2 or 1 otherwise.
 ///

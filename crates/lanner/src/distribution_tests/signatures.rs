@@ -51,7 +51,7 @@ fn check_spherical(schemes: &[Scheme], source: Source, count: usize) {
 
 #[test]
 fn signatures_are_spherical() {
-    check_spherical(&Scheme::ALL, Source::Signed, COUNT);
+    check_spherical(&crate::testing::RANDOMISED, Source::Signed, COUNT);
 }
 
 #[test]
@@ -239,7 +239,7 @@ fn faulty_attempt<S: Simd>(simd: S, key: &PrivateKey, seed: Seed, bug: Bug, work
             key.basis.s2(simd, t, work.s2);
             work.s2.iter_mut().for_each(|value| *value = -*value);
         }
-        Expanded::Issuer(_) => unreachable!(),
+        _ => unreachable!(),
     }
 }
 

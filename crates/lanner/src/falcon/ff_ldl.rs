@@ -55,7 +55,7 @@ pub(super) struct Twig<'a>(&'a TwigRows<Aligned<[f64; 8]>>);
 pub(crate) struct Leaf {
     pub width: Width,
     /// 1/sigma', as the reference rounds it.
-    #[allow(dead_code, reason = "only a sampler that follows the reference reads it")]
+    #[cfg_attr(not(feature = "algorand"), allow(dead_code, reason = "only its sampler reads it"))]
     pub inverse_sigma: f64,
 }
 

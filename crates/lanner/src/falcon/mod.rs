@@ -18,7 +18,7 @@ mod sampler_z;
 mod twig;
 
 #[cfg(all(test, feature = "std"))]
-mod tests;
+pub(crate) mod tests;
 
 use bytemuck::Zeroable;
 

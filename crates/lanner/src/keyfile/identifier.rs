@@ -53,6 +53,8 @@ pub const fn identifier(scheme: Scheme) -> ObjectIdentifier {
         Scheme::OnlineFalcon512 => under(LANNER, 3),
         Scheme::OnlineFalcon1024 => under(LANNER, 4),
         Scheme::OnlineFalcon512Roundoff => under(LANNER, 5),
+        #[cfg(feature = "algorand")]
+        Scheme::AlgorandFalcon1024 => under(LANNER, 6),
     }
 }
 

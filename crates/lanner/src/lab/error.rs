@@ -2,7 +2,7 @@
 
 use core::{fmt, ops::RangeInclusive};
 
-use crate::{ErrorKind, Scheme};
+use crate::{ErrorKind, Family, Scheme};
 
 /// The most values or signatures that one call gives.
 pub const MAX_COUNT: usize = 1 << 24;
@@ -26,6 +26,16 @@ impl Error {
             Self::OutOfRange(..) | Self::NoSuchPart(..) => ErrorKind::InvalidArgument,
             Self::Library(error) => error.kind(),
         }
+    }
+}
+
+/// The lab feeds samplers randomness of its own, which a deterministic key must never meet.
+pub(super) fn check_randomised(scheme: Scheme) -> Result<(), Error> {
+    match scheme.family() {
+        Family::Deterministic => {
+            Err(Error::NoSuchPart(scheme, "random draws to study; use falcon-1024"))
+        }
+        Family::Falcon | Family::Solmae | Family::Online => Ok(()),
     }
 }
 

@@ -37,6 +37,8 @@ impl Sampler {
         match scheme.row().construction {
             Construction::Falcon(parameters)
             | Construction::Online(&Profile { falcon: parameters, .. }) => Self::Falcon(parameters),
+            #[cfg(feature = "algorand")]
+            Construction::Deterministic(parameters) => Self::Falcon(parameters.falcon),
             Construction::Solmae(parameters) => Self::Solmae(parameters),
         }
     }
@@ -195,6 +197,7 @@ pub fn integers(
     seed: &[u8],
     count: usize,
 ) -> Result<Vec<i32>, Error> {
+    super::error::check_randomised(scheme)?;
     check_range("centre", centre, -MAX_CENTRE..=MAX_CENTRE)?;
     check_range("width", width, widths(scheme))?;
     check_count(count)?;

@@ -50,6 +50,7 @@ pub fn signatures(
     seed: &[u8],
     count: usize,
 ) -> Result<Signatures, Error> {
+    super::error::check_randomised(scheme)?;
     check_count(count)?;
     let dice = &mut Dice::new(seed)?;
     let specimen = Specimen::new(scheme, source, dice)?;

@@ -187,6 +187,8 @@ pub(crate) fn basis_of(key: &PrivateKey) -> Basis<'_> {
     match key.expanded() {
         Expanded::Falcon(key) => key.basis,
         Expanded::Solmae(key) => key.basis,
+        #[cfg(feature = "algorand")]
+        Expanded::Deterministic(_) => unreachable!("the lab refuses this scheme"),
         Expanded::Issuer(issuer) => issuer.reveal().basis,
     }
 }
@@ -203,6 +205,8 @@ pub(crate) fn with_attempts<S: Simd, T>(
         Expanded::Solmae(key) => {
             return step(&mut solmae::Attempts::new(&key, generators, &mut memory[..ROLLING]));
         }
+        #[cfg(feature = "algorand")]
+        Expanded::Deterministic(_) => unreachable!("the lab refuses this scheme"),
         Expanded::Issuer(issuer) => issuer.reveal(),
     };
     step(&mut falcon::Attempts { key, sampler_z: TwoStreams::new(generators, memory) })

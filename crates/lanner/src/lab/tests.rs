@@ -46,7 +46,7 @@ fn check_signature(scheme: Scheme, key: &KeyTrace, signature: &SignatureTrace) {
 
 #[test]
 fn traces_satisfy_the_equations_of_their_schemes() {
-    for scheme in Scheme::ALL {
+    for scheme in crate::testing::RANDOMISED {
         let trace = lab::explain(scheme, b"seed", b"message").unwrap();
         assert!(trace.is_valid);
         crate::verify(scheme, &trace.key.public_key, b"message", &trace.bytes).unwrap();

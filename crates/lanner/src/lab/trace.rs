@@ -109,8 +109,9 @@ pub struct TokenTrace {
 /// behind a mask, as under `no_snapshots`.
 ///
 /// # Errors
-/// Only if no back end can be chosen.
+/// For a deterministic scheme, or if no back end can be chosen.
 pub fn explain(scheme: Scheme, seed: &[u8], message: &[u8]) -> Result<Trace, Error> {
+    super::error::check_randomised(scheme)?;
     let dice = &mut Dice::new(seed)?;
     let specimen = Specimen::new(scheme, Source::Presigned, dice)?;
     let (private, public) = (&specimen.key.private, specimen.key.verifying_key());
@@ -120,6 +121,8 @@ pub fn explain(scheme: Scheme, seed: &[u8], message: &[u8]) -> Result<Trace, Err
     match private.expanded() {
         Expanded::Falcon(falcon) => key.leaves = leaves(falcon),
         Expanded::Solmae(solmae) => key.sigmas = Some(solmae.sigmas.map(<[f64]>::to_vec)),
+        #[cfg(feature = "algorand")]
+        Expanded::Deterministic(_) => unreachable!("the lab refuses this scheme"),
         Expanded::Issuer(issuer) => key.leaves = leaves(issuer.reveal()),
     }
 

@@ -157,7 +157,7 @@ impl<'a> Basis<'a> {
 }
 
 /// The NTT of f in `room`, if f has an inverse modulo q.
-pub(super) fn invertible<'a, S: Simd>(
+pub(crate) fn invertible<'a, S: Simd>(
     simd: S,
     ring: &Ring,
     f: &[i16],

@@ -25,7 +25,7 @@ pub(crate) trait Pairs {
 }
 
 /// More than one pair in 32 is kept, so this many all fail with probability below 2^-700.
-const MAX_PAIRS: usize = 1 << 14;
+pub(crate) const MAX_PAIRS: usize = 1 << 14;
 
 /// Fewer than one solved pair in 100 is then refused, so this many all are with probability below
 /// 2^-400.

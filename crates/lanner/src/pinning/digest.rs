@@ -5,7 +5,7 @@ use core::convert::Infallible;
 use rand_core::{TryCryptoRng, TryRng, utils::next_word_via_fill};
 
 use crate::{
-    Form, Result, Scheme, SigningKey,
+    Family, Result, Scheme, SigningKey,
     batch::{self, Threads},
     online::Presignature,
     signing::hedge::{self, PINNED_CENTRES},
@@ -73,9 +73,13 @@ fn digest(scheme: Scheme, path: Path) -> Result<u64> {
     let (key, rng) = (&SigningKey::from_seed(scheme, &[0; 32])?, &mut Counter(0));
     // An online key makes a key for each signature, which is slow in emulation.
     let messages = if scheme.profile().is_some() { &MESSAGES[..1] } else { &MESSAGES };
+    // A deterministic signer tests itself when it first starts, which must not count.
+    if scheme.family() == Family::Deterministic {
+        drop(key.signer_with_rng(rng)?);
+    }
     sum::replace(Some(0));
     if path == Path::Batch {
-        batch::sign_with_rng(rng, Form::Padded, key, messages, Threads::ONE)?;
+        batch::sign_with_rng(rng, scheme.default_form(), key, messages, Threads::ONE)?;
     }
     for message in messages {
         match path {

@@ -5,6 +5,8 @@
 //! comparing outputs misses it. The feature `pinning` therefore digests every centre and width that
 //! a sampler meets, for comparison with the digests beside the samplers' version.
 
+#[cfg(all(feature = "pinning", feature = "algorand"))]
+pub mod algorand;
 #[cfg(any(feature = "pinning", all(test, feature = "std")))]
 mod digest;
 #[cfg(any(feature = "pinning", all(test, feature = "std")))]

@@ -62,6 +62,8 @@ impl Ahead {
                 let Self { generators, drawn, .. } = ahead;
                 solmae::Attempts::draw_ahead(simd, key.parameters, generators, drawn);
             }),
+            #[cfg(feature = "algorand")]
+            Expanded::Deterministic(_) => unreachable!("a deterministic key takes no draws"),
             Expanded::Issuer(_) => with_search_workspace(n, |work| {
                 let masked = Arc::new(Wiped::new(MaskedKey::new(simd, key, randomness, work)?));
                 let one_use = |_| {

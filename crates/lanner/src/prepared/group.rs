@@ -39,7 +39,8 @@ impl<'a> Group<'a> {
     pub const WORTHWHILE: usize = 5;
 
     /// `None` for the long-term key of an online scheme. It never signs a batch, because it never
-    /// signs a message: each must get a few-time key of its own.
+    /// signs a message: each must get a few-time key of its own. Nor does a deterministic key,
+    /// whose one signer is the one that its self-test covers.
     pub fn new(key: &'a PrivateKey) -> Option<Self> {
         let n = key.scheme().degree();
         // The workspaces, the walk abreast, and its candidates.
@@ -49,6 +50,8 @@ impl<'a> Group<'a> {
             }
             Expanded::Solmae(_) => [Workspace::blocks(n), 0, 0],
             Expanded::Issuer(_) => return None,
+            #[cfg(feature = "algorand")]
+            Expanded::Deterministic(_) => return None,
         };
         let (hashes, memory) = (SecretBuffer::zeroed(1), SecretBuffer::zeroed(total(layout)));
         Some(Self { key, hashes, layout, memory })

@@ -2,6 +2,8 @@
 //! schemes at run time. No cryptography is here, and nothing below this module allocates.
 
 mod ahead;
+#[cfg(feature = "algorand")]
+mod deterministic;
 mod few_time_key;
 mod group;
 mod private_key;
@@ -12,6 +14,8 @@ mod tests;
 mod token_tests;
 
 pub(crate) use ahead::Ahead;
+#[cfg(feature = "algorand")]
+pub(crate) use deterministic::{DeterministicJob, key_of_seed};
 pub(crate) use few_time_key::{MaskedKey, load_sampling_key, sampling_key};
 pub(crate) use group::Group;
 pub(crate) use private_key::{Expanded, PrivateKey, SharedKey};

@@ -1,5 +1,7 @@
 //! A private key, checked in full and expanded for its scheme's sampler.
 
+#[cfg(feature = "algorand")]
+use alloc::boxed::Box;
 use alloc::{sync::Arc, vec::Vec};
 
 use super::first_key;
@@ -15,9 +17,11 @@ use crate::{
     signing::{Draws, hedge::Hedge},
     solmae,
 };
+#[cfg(feature = "algorand")]
+use crate::{deterministic, random::shake::Shake256};
 
 /// Stack that one hash may touch, and that is scrubbed.
-const HASH_FRAMES: usize = 3 * 1024;
+pub(crate) const HASH_FRAMES: usize = 3 * 1024;
 
 /// A key holds its hedge's secret inline, so it goes to the heap before the stack is scrubbed.
 pub(crate) type SharedKey = Arc<Wiped<PrivateKey>>;
@@ -31,6 +35,9 @@ pub(crate) struct PrivateKey {
     pub head: Option<Vec<u8>>,
     pub hedge: Hedge,
     expanded: SecretBuffer<Block>,
+    /// Only a deterministic key has one: its signer's stream, before the message.
+    #[cfg(feature = "algorand")]
+    pub stream: Option<Box<Wiped<Shake256>>>,
 }
 
 /// What a key is to the schemes.
@@ -39,6 +46,9 @@ pub(crate) enum Expanded<'a> {
     Solmae(solmae::Key<'a>),
     /// It signs no message.
     Issuer(Issuer<'a>),
+    /// It takes no salt and no draws.
+    #[cfg(feature = "algorand")]
+    Deterministic(deterministic::Key<'a>),
 }
 
 impl PrivateKey {
@@ -52,6 +62,8 @@ impl PrivateKey {
     ) -> Result<(Self, &'w [i16]), KeyFault> {
         let (row, n) = (scheme.row(), scheme.degree());
         let mut expanded;
+        #[cfg(feature = "algorand")]
+        let mut stream = None;
         let h = match row.construction {
             Construction::Falcon(parameters)
             | Construction::Online(&Profile { falcon: parameters, .. }) => {
@@ -62,10 +74,27 @@ impl PrivateKey {
                 expanded = SecretBuffer::zeroed(solmae::Key::blocks(n));
                 solmae::Key::expand(simd, parameters, key, &mut expanded, work)?
             }
+            #[cfg(feature = "algorand")]
+            Construction::Deterministic(parameters) => {
+                expanded = SecretBuffer::zeroed(falcon::Key::blocks(n));
+                stream = Some(Box::new(Wiped::new(parameters.stream(simd, key))));
+                falcon::Key::expand(simd, parameters.falcon, key, &mut expanded, work)?
+            }
         };
         let encoded = SecretBuffer::joined(&[prefix, key]);
         let hedge = Hedge::new(simd, scheme.name(), &encoded);
-        Ok((Self { row, encoded, head: None, hedge, expanded }, h))
+        Ok((
+            Self {
+                row,
+                encoded,
+                head: None,
+                hedge,
+                expanded,
+                #[cfg(feature = "algorand")]
+                stream,
+            },
+            h,
+        ))
     }
 
     /// What `load` makes of the scheme's first encoded key from this seed that it takes. `work`
@@ -81,6 +110,9 @@ impl PrivateKey {
             Construction::Falcon(parameters) => first_key(simd, parameters, seed, work, load),
             Construction::Solmae(parameters) => first_key(simd, parameters, seed, work, load),
             Construction::Online(profile) => first_key(simd, profile.falcon, seed, work, load),
+            // Any Falcon key serves, so a random one need not come from the slower solver.
+            #[cfg(feature = "algorand")]
+            Construction::Deterministic(it) => first_key(simd, it.falcon, seed, work, load),
         }
     }
 
@@ -101,6 +133,10 @@ impl PrivateKey {
             }
             (Construction::Solmae(parameters), _) => {
                 Expanded::Solmae(solmae::Key::view(parameters, memory))
+            }
+            #[cfg(feature = "algorand")]
+            (Construction::Deterministic(parameters), _) => {
+                Expanded::Deterministic(deterministic::Key::view(parameters, memory))
             }
             (Construction::Online(profile), Some(_)) => {
                 Expanded::Falcon(falcon::Key::view(profile.rules, memory))
@@ -129,6 +165,8 @@ impl PrivateKey {
             Expanded::Falcon(key) => key.sign(simd, salted, draws, form, work)?,
             Expanded::Solmae(key) => key.sign(simd, salted, draws, work)?,
             Expanded::Issuer(_) => unreachable!("a long-term key signs certificates alone"),
+            #[cfg(feature = "algorand")]
+            Expanded::Deterministic(_) => unreachable!("a deterministic key takes no draws"),
         };
         Ok(self.with_head(signature))
     }

@@ -146,7 +146,7 @@ fn attempts_ahead<S: Simd>(
             solmae::Attempts::draw_ahead(simd, key.parameters, &mut generators, memory);
             samples(simd, &mut solmae::Attempts::resume(key, generators, memory), count, work)
         }
-        Expanded::Issuer(_) => unreachable!(),
+        _ => unreachable!(),
     }
 }
 
@@ -261,7 +261,7 @@ fn the_samplers_seed_depends_on_the_key_the_randomness_and_the_point() {
 
 #[test]
 fn an_online_schemes_long_term_key_never_signs_a_batch() {
-    for scheme in Scheme::ALL {
+    for scheme in crate::testing::RANDOMISED {
         let (key, is_online) = (key_of(scheme), scheme.family() == Family::Online);
         assert_eq!(Group::new(&key.private).is_none(), is_online);
         if is_online {

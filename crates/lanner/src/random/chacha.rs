@@ -9,6 +9,9 @@ use bytemuck::{cast, cast_mut};
 
 use crate::arch::{Aligned, Integer, Secret, Simd, Vector, kernel, unrolled};
 
+/// The first four words of every input block.
+pub(crate) const CONSTANTS: &[[u8; 4]] = b"expand 32-byte k".as_chunks().0;
+
 /// A generator's seed.
 pub(crate) type Seed = [u8; 32];
 
@@ -41,7 +44,7 @@ impl ChaCha {
     /// The stream whose nonce is `stream` as a little-endian integer.
     pub fn new(seed: &Seed, stream: u32) -> Self {
         let mut input = Secret::<[u32; 16]>::zeroed();
-        let bytes = b"expand 32-byte k".as_chunks().0.iter().chain(seed.as_chunks().0);
+        let bytes = CONSTANTS.iter().chain(seed.as_chunks().0);
         for (word, &bytes) in input.iter_mut().zip(bytes) {
             *word = u32::from_le_bytes(bytes);
         }
@@ -68,6 +71,17 @@ fn quarter_rounds<V: Integer>(x: &mut [V; 16], both: [[usize; 4]; 2]) {
     });
 }
 
+/// ChaCha20's permutation, of one block in each lane.
+#[inline(always)]
+pub(crate) fn twenty_rounds<V: Integer>(x: &mut [V; 16]) {
+    for _ in 0..10 {
+        quarter_rounds(x, [[0, 4, 8, 12], [1, 5, 9, 13]]);
+        quarter_rounds(x, [[2, 6, 10, 14], [3, 7, 11, 15]]);
+        quarter_rounds(x, [[0, 5, 10, 15], [1, 6, 11, 12]]);
+        quarter_rounds(x, [[2, 7, 8, 13], [3, 4, 9, 14]]);
+    }
+}
+
 /// The block of a pair of batches that each 32-bit half of a row belongs to, in the order of memory.
 const BLOCK_NUMBERS: [u32; 32] = {
     let (mut numbers, mut half) = ([0; 32], 0);
@@ -86,12 +100,7 @@ fn blocks<V: Integer<Lane = u32>>(input: &[u32; 16], numbers: V, mut output: imp
         x[i] = V::splat(input[i]);
     });
     x[12] = x[12] + numbers;
-    for _ in 0..10 {
-        quarter_rounds(&mut x, [[0, 4, 8, 12], [1, 5, 9, 13]]);
-        quarter_rounds(&mut x, [[2, 6, 10, 14], [3, 7, 11, 15]]);
-        quarter_rounds(&mut x, [[0, 5, 10, 15], [1, 6, 11, 12]]);
-        quarter_rounds(&mut x, [[2, 7, 8, 13], [3, 4, 9, 14]]);
-    }
+    twenty_rounds(&mut x);
     x[12] = x[12] + numbers;
     // Reading the input again keeps it out of the registers during the rounds.
     let input = core::hint::black_box(input);

@@ -102,7 +102,7 @@ impl Shake256 {
 impl Squeezer<'_> {
     /// The next blocks after those `ahead`.
     #[inline]
-    pub(super) fn squeeze<S: Simd>(
+    pub(crate) fn squeeze<S: Simd>(
         &mut self,
         simd: S,
         blocks: &mut [RateBlock],

@@ -34,7 +34,7 @@ const COSINES: [f64; 513] = {
 };
 
 /// The root at `index` = m/2 + p of the tables below.
-pub(super) const fn root(index: usize) -> [f64; 2] {
+pub(crate) const fn root(index: usize) -> [f64; 2] {
     let half = 1 << index.ilog2();
     let k = (1 + 4 * (index - half)) * 256 / half;
     [if k <= 512 { COSINES[k] } else { -COSINES[1024 - k] }, COSINES[k.abs_diff(512)]]

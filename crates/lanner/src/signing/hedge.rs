@@ -41,6 +41,8 @@ pub(crate) const PINNED_CENTRES: &[(&str, [u64; 2])] = &[
     ("online-falcon-512", [0xdc0c_ae00_0bfe_2cff, 0x886d_59b3_f477_2d0f]),
     ("online-falcon-1024", [0xd772_7e39_f9bf_3039, 0x2f6c_2c77_01e4_47d0]),
     ("online-falcon-512-roundoff", [0xa0e1_9dd1_f2f2_f0a7, 0x7cd7_295c_8fd0_cb67]),
+    // No version may ever change this row.
+    ("algorand-falcon-1024", [0, 0]),
 ];
 
 /// Names the way from a seed to a key, which must never change.

@@ -15,7 +15,7 @@ use crate::{
         shake::{Shake256, Squeezer},
     },
     ring::{Degree, Residues},
-    rules::{BODY_START, Rules},
+    rules::Rules,
 };
 
 /// A public key in Falcon's layout, of the right length, and its NTT if that is known.
@@ -158,14 +158,17 @@ impl<'a> Claim<'a> {
     /// What is hashed to the point.
     #[inline]
     pub fn input(&self) -> [&'a [u8]; 3] {
-        let context = if self.role == Role::Certificate { CERTIFICATE_CONTEXT } else { &[] };
-        [&self.signature[1..BODY_START], context, self.message]
+        let between = match self.role {
+            Role::Certificate => CERTIFICATE_CONTEXT,
+            Role::Direct | Role::FewTime => self.rules.implied_salt(),
+        };
+        [&self.signature[1..self.rules.body_start()], between, self.message]
     }
 
     /// Starts reading the signature's coefficients.
     #[inline]
     pub fn scan<'b>(&'b self, room: &'b mut [u8]) -> Scan<'b> {
-        Scan::new(&self.signature[BODY_START..], room)
+        Scan::new(&self.signature[self.rules.body_start()..], room)
     }
 
     /// Checks the claim, and that the signature has `form` if one is given.

@@ -17,7 +17,6 @@ use crate::{
         shake::{RATE, Shake256},
     },
     ring::{Degree, modular::squared_norm},
-    rules::BODY_START,
 };
 
 /// Runs `work` with one polynomial on the stack.
@@ -60,8 +59,8 @@ impl Claim<'_> {
         room: &mut [i16],
     ) -> Result<u32> {
         let (rules, h) = (self.rules, self.transformed_key(simd, room)?);
-        let unpadded = decompress(&self.signature[BODY_START..], rules.limit, s2)
-            .and_then(|body| rules.check_padding(self.signature, BODY_START + body));
+        let unpadded = decompress(&self.signature[rules.body_start()..], rules.limit, s2)
+            .and_then(|body| rules.check_padding(self.signature, rules.body_start() + body));
         self.check_form(unpadded, form)?;
         let norm = squared_norm(simd, s2);
         rules.ring.multiply(simd, rules.ring.forward(simd, s2), h);

@@ -131,7 +131,7 @@ fn batch_signing_gives_the_signatures_of_single_calls() {
 
 #[test]
 fn batches_sign_and_make_keys_with_the_systems_randomness() {
-    for scheme in Scheme::ALL {
+    for scheme in crate::support::RANDOMISED {
         let keys = batch::generate(scheme, 3, Threads::ALL).unwrap();
         assert!(keys.iter().all(|key| key.scheme() == scheme));
         assert_eq!(keys.iter().map(SigningKey::as_bytes).collect::<HashSet<_>>().len(), 3);

@@ -46,7 +46,7 @@ fn fits(values: &[i16], limit: i16) -> bool {
 #[test]
 fn seeded_keys_load_and_sign_and_no_two_are_related() {
     let mut seen = HashSet::new();
-    for scheme in Scheme::ALL {
+    for scheme in crate::support::RANDOMISED {
         for (uses, seed) in (1..=8).flat_map(|uses| (0..3).map(move |seed| (uses, seed))) {
             let Ok(spec) = scheme.with_uses(uses) else { continue };
             let key = SigningKey::from_seed(spec, &[seed; 32]).unwrap();

@@ -3,6 +3,8 @@
 #![forbid(unsafe_code)]
 #![cfg(feature = "std")]
 
+#[cfg(feature = "algorand")]
+mod algorand;
 mod batch_rules;
 mod batches;
 mod digest;

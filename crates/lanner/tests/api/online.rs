@@ -23,7 +23,7 @@ fn head_len(scheme: Scheme) -> usize {
 
 #[test]
 fn work_done_ahead_signs_as_often_as_its_key_says_and_no_more() {
-    for (scheme, presign) in in_each_mode(Scheme::ALL) {
+    for (scheme, presign) in in_each_mode(crate::support::RANDOMISED) {
         for uses in if is_online(scheme) { &[1, 2, 8][..] } else { &[1] } {
             let key = SigningKey::from_seed(scheme.with_uses(*uses).unwrap(), &[2; 32]).unwrap();
             let (mut ahead, public) = (presign(&key).unwrap(), key.verifying_key().clone());

@@ -43,11 +43,13 @@ pub fn in_each_mode<T: Copy>(
     things.into_iter().flat_map(|thing| MODES.map(|(presign, _)| (thing, presign)))
 }
 
-/// One key of each scheme.
+/// The schemes whose signatures are random. Algorand's has tests of its own.
+pub const RANDOMISED: [Scheme; 7] = *Scheme::ALL.first_chunk().unwrap();
+
+/// One key of each of those schemes.
 pub fn keys() -> &'static [SigningKey] {
-    static KEYS: LazyLock<[SigningKey; Scheme::ALL.len()]> = LazyLock::new(|| {
-        Scheme::ALL.map(|scheme| SigningKey::from_seed(scheme, &[1; 32]).unwrap())
-    });
+    static KEYS: LazyLock<[SigningKey; RANDOMISED.len()]> =
+        LazyLock::new(|| RANDOMISED.map(|scheme| SigningKey::from_seed(scheme, &[1; 32]).unwrap()));
     &*KEYS
 }
 

@@ -1,7 +1,7 @@
 //! The typed keys, through RustCrypto's traits alone.
 
 use lanner::{
-    Error, Form, KeyFault, Scheme,
+    Error, Form, KeyFault,
     signature::{Keypair, RandomizedSigner, SignatureEncoding, Signer, Verifier},
     typed::{
         Falcon512, Falcon1024, Parameters, Signature, SigningKey, Solmae512, Solmae1024,
@@ -43,7 +43,7 @@ fn check<P: Parameters>() {
         }
     }
 
-    for found in Scheme::ALL {
+    for found in crate::support::RANDOMISED {
         let fault = (found != P::SCHEME).then_some(KeyFault::Scheme { expected: P::SCHEME, found });
         let (private, public) = (key_of(found).clone(), key_of(found).verifying_key().clone());
         assert_eq!(SigningKey::<P>::try_from(private).err(), fault.map(Error::InvalidPrivateKey));

@@ -169,7 +169,7 @@ fn each_fault_of_an_encoding_is_named() {
 fn no_scheme_takes_anothers_signature() {
     for signer in keys() {
         let signature = signature_by(signer, Form::Padded, MESSAGE);
-        for scheme in Scheme::ALL {
+        for scheme in crate::support::RANDOMISED {
             let is_own = scheme == signer.scheme();
             assert_eq!(
                 verdict(key_of(scheme).verifying_key(), MESSAGE, &signature).is_ok(),

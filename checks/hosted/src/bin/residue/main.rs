@@ -61,9 +61,29 @@ struct Subject {
     harmless: Vec<Vec<u8>>,
 }
 
+/// Two Algorand mnemonics, each with its seed. Never fund them.
+const ACCOUNTS: [(&str, &str); 2] = [
+    (
+        "dizzy junior omit toy gym almost enlist audit novel have shed wagon enter toddler monster \
+         venture dinosaur exit pig seek midnight couch punch absorb village",
+        "d29548529e465f1f6f153dd1622cd56c989a5f40681c1ae99537ac454b6ce4e0",
+    ),
+    (
+        "unveil blade hedgehog inhale release position bone release tube vacant sick spread deer code \
+         rural gift decrease outer canal rate core shield useless about install",
+        "aae8268447abdc8bf4651d52789fe87a483dadd055d2bb86d0d8c5071ec75753",
+    ),
+];
+
 fn inputs(scheme: Scheme, stream: u8) -> Inputs {
     let mut bytes = [0; 256];
     ChaCha20Rng::from_seed([stream; 32]).fill_bytes(&mut bytes);
+    if scheme == lanner::algorand::SCHEME {
+        let (words, seed) = ACCOUNTS[usize::from(stream) - 1];
+        let mut inputs = Inputs::new(scheme, &hex::decode(seed).unwrap(), &bytes[32..]);
+        inputs.mnemonic = Some(words.into());
+        return inputs;
+    }
     Inputs::new(scheme, &bytes[..32], &bytes[32..])
 }
 
@@ -72,6 +92,7 @@ impl Subject {
         let inputs = [1, 2].map(|stream| inputs(scheme, stream));
         let Inputs { key, seed, randomness, token, .. } = &inputs[0];
         let mut secrets = vec![seed.clone(), key.as_bytes().to_vec()];
+        secrets.extend(inputs[0].mnemonic.clone().map(String::into_bytes));
         for polynomial in forms::private_coefficients(key).unwrap() {
             secrets.push(polynomial.iter().flat_map(|value| value.to_ne_bytes()).collect());
         }

@@ -3,7 +3,7 @@
 use std::{fmt, hint::black_box};
 
 use lanner::{
-    Error, Family, Form, Scheme, SigningKey,
+    Error, Form, Scheme, SigningKey, algorand,
     batch::{self, Threads},
     keyfile::{self, Format},
     online::StoredToken,
@@ -43,6 +43,8 @@ pub struct Inputs {
     pub scheme: Scheme,
     /// The seed of `key`.
     pub seed: Vec<u8>,
+    /// What the seed of an Algorand key comes from.
+    pub mnemonic: Option<String>,
     pub randomness: Vec<u8>,
     pub key: SigningKey,
     damaged_key: Vec<u8>,
@@ -61,6 +63,7 @@ impl Inputs {
         Self {
             scheme,
             seed: seed.into(),
+            mnemonic: None,
             randomness: randomness.into(),
             key,
             damaged_key,
@@ -73,6 +76,10 @@ impl Inputs {
     pub fn reloaded(&self) -> Self {
         let key = SigningKey::from_bytes(self.scheme, self.key.as_bytes()).unwrap();
         Self { key, ..self.clone() }
+    }
+
+    pub fn form(&self) -> Form {
+        if self.scheme.has_form(Form::Padded) { Form::Padded } else { Form::Compressed }
     }
 
     pub fn rng(&self) -> Source<'_> {
@@ -88,9 +95,23 @@ fn hold<T>(result: &T) {
 
 pub type Operation = (&'static str, fn(&Inputs));
 
-pub const OPERATIONS: [Operation; 16] = [
-    ("generate", |it| {
-        hold(&SigningKey::generate_with_rng(it.scheme, &mut Source(&it.seed)).unwrap())
+pub const OPERATIONS: [Operation; 18] = [
+    // Each must make `key`, whose public values are known. A random Algorand key is made as Falcon's.
+    ("generate", |it| match it.mnemonic {
+        None => hold(&SigningKey::generate_with_rng(it.scheme, &mut Source(&it.seed)).unwrap()),
+        Some(_) => hold(&SigningKey::from_seed(it.scheme, &it.seed).unwrap()),
+    }),
+    ("restore an account", |it| {
+        if let Some(words) = &it.mnemonic {
+            let key = algorand::key_from_mnemonic(words).unwrap();
+            assert!(key.verifying_key() == it.key.verifying_key());
+            hold(&key);
+        }
+    }),
+    ("refuse a mnemonic", |it| {
+        if let Some(words) = &it.mnemonic {
+            hold(&algorand::key_from_mnemonic(&words[..words.len() - 1]).unwrap_err());
+        }
     }),
     ("load", |it| hold(&SigningKey::from_bytes(it.scheme, it.key.as_bytes()).unwrap())),
     ("refuse a key", |it| hold(&SigningKey::from_bytes(it.scheme, &it.damaged_key).unwrap_err())),
@@ -103,8 +124,7 @@ pub const OPERATIONS: [Operation; 16] = [
     ("sign", |it| _ = it.key.sign_with_rng(&mut it.rng(), b"").unwrap()),
     ("abandon a signer", |it| hold(&it.key.signer_with_rng(&mut it.rng()).unwrap())),
     ("sign a batch", |it| {
-        batch::sign_with_rng(&mut it.rng(), Form::Padded, &it.key, &[b""; 5], Threads::ONE)
-            .unwrap();
+        batch::sign_with_rng(&mut it.rng(), it.form(), &it.key, &[b""; 5], Threads::ONE).unwrap();
     }),
     ("presign", |it| hold(&it.key.presign_with_rng(&mut it.rng()).unwrap())),
     ("presign and sign", |it| {
@@ -129,8 +149,8 @@ pub const OPERATIONS: [Operation; 16] = [
     ("refuse a form", |it| {
         let signer = presign_repeatably(&it.key, &mut it.rng()).unwrap().signer().unwrap();
         hold(&signer);
-        let is_falcon = it.scheme.family() == Family::Falcon;
-        assert_eq!(signer.finish_as(Form::ConstantTime).is_ok(), is_falcon);
+        let has_form = it.scheme.has_form(Form::ConstantTime);
+        assert_eq!(signer.finish_as(Form::ConstantTime).is_ok(), has_form);
     }),
     ("lose the random source", |it| {
         let failing = || Source(&it.seed[..31]);
@@ -139,7 +159,7 @@ pub const OPERATIONS: [Operation; 16] = [
             it.key.sign_with_rng(&mut failing(), b"").err(),
             it.key.presign_with_rng(&mut failing()).err(),
             it.key.presign_no_snapshots_with_rng(&mut failing()).err(),
-            batch::sign_with_rng(&mut failing(), Form::Padded, &it.key, &[b""], Threads::ONE).err(),
+            batch::sign_with_rng(&mut failing(), it.form(), &it.key, &[b""], Threads::ONE).err(),
         ];
         assert_eq!(errors, [Some(Error::Randomness); 5]);
     }),

@@ -18,8 +18,7 @@ use crate::{
 fn signatures(it: &Inputs) -> Vec<Vec<u8>> {
     let fresh = || it.reloaded().key;
     let mut all =
-        batch::sign_with_rng(&mut it.rng(), Form::Padded, &fresh(), &[b""; 5], Threads::ONE)
-            .unwrap();
+        batch::sign_with_rng(&mut it.rng(), it.form(), &fresh(), &[b""; 5], Threads::ONE).unwrap();
     all.push(fresh().sign_with_rng(&mut it.rng(), b"").unwrap());
     all.push(fresh().presign_with_rng(&mut it.rng()).unwrap().sign(b"").unwrap());
     all.push(

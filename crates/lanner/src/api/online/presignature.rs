@@ -8,7 +8,7 @@ use getrandom::SysRng;
 use rand_core::TryCryptoRng;
 
 use crate::{
-    Error, Form, Result, Scheme, Signer, SigningKey,
+    Error, Family, Form, Result, Scheme, Signer, SigningKey,
     arch::{Engine, Process, dispatch},
     prepared::Ahead,
     signing::hedge::{self, Randomness},
@@ -96,6 +96,12 @@ impl Presignature {
     pub(crate) fn drawn_ahead(key: &SigningKey, randomness: &Randomness) -> Result<Self> {
         let (engine, scheme, default_form) =
             (Engine::for_signing()?, key.scheme(), key.default_form());
+        // All that a deterministic signer draws depends on the message.
+        if scheme.family() == Family::Deterministic {
+            let mut signer = key.signer_from(randomness.clone())?;
+            signer.origin = Some(Process::current());
+            return Ok(Self { scheme, default_form, uses: alloc::vec![signer] });
+        }
         let uses =
             dispatch!(engine, |simd| Ahead::draw(simd, &key.private, key.uses(), randomness))?;
         let signer = |(salt, ahead)| Signer::ahead(engine, scheme, default_form, salt, ahead);

@@ -1,6 +1,6 @@
 //! Falcon's official signatures and sampler traces, reproduced by the production signer.
 
-mod reference;
+pub(crate) mod reference;
 mod replay;
 
 use std::{format, string::String, vec::Vec};

@@ -31,14 +31,14 @@ const fn sizes(n: usize) -> [usize; 3] {
 }
 
 /// The limbs of f, g and k, then the GCD's two numbers and its two cofactors.
-pub(super) const fn layout(n: usize) -> [usize; 5] {
+pub(crate) const fn layout(n: usize) -> [usize; 5] {
     let [limbs, head_start, rounds] = sizes(n);
     let (number, cofactor) = (Number::blocks(2 * limbs), Number::blocks(rounds - head_start + 2));
     [blocks_for::<i64>(2 * limbs + n / DIGITS_PER_LIMB), number, number, cofactor, cofactor]
 }
 
 /// Replaces the n digits of fg with those of F/f, and tells whether f is odd and coprime to g.
-pub(super) fn quotient<S: Simd>(
+pub(crate) fn quotient<S: Simd>(
     simd: S,
     f: &[i64],
     digits: &mut [i64],

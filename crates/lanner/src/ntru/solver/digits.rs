@@ -11,7 +11,7 @@ use crate::arch::{Bits, Integer, Real, Simd, Vector, kernel};
 
 /// Digits are signed, and about 2^14 at most. A product's digits are then near 2^31, which leaves
 /// the FFT some 20 bits to spare.
-pub(super) const DIGIT_BITS: usize = 15;
+pub(crate) const DIGIT_BITS: usize = 15;
 pub(super) const BASE: f64 = (1 << DIGIT_BITS) as f64;
 
 /// Rounds the digits of a product to integers and reduces them. The carry out of a coefficient

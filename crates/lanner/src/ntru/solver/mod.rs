@@ -13,8 +13,8 @@
 //!
 //! Every size and round count depends on n alone. docs/key-generation.md gives their margins.
 
-mod bezout;
-mod digits;
+pub(crate) mod bezout;
+pub(crate) mod digits;
 mod divsteps;
 mod gcd;
 mod integer_tower;
