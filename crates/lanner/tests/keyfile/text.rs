@@ -162,7 +162,8 @@ fn damage_is_named() {
         (text.replacen('M', "*", 1), "not base64"),
         (text.replace("PUBLIC KEY", "PGP MESSAGE"), "PGP MESSAGE"),
         (" \n".into(), "empty"),
-        ("ssh-ed25519 AAAA".into(), "no -----BEGIN line"),
+        ("ssh-ed25519 AAAA".into(), "another SSH key type"),
+        ("Dear Bob,".into(), "no -----BEGIN line"),
     ] {
         assert_refused(decode_verifying_key(file.as_bytes(), None), cause);
     }
