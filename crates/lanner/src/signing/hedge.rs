@@ -42,7 +42,7 @@ pub(crate) const PINNED_CENTRES: &[(&str, [u64; 2])] = &[
     ("online-falcon-1024", [0xd772_7e39_f9bf_3039, 0x2f6c_2c77_01e4_47d0]),
     ("online-falcon-512-roundoff", [0xa0e1_9dd1_f2f2_f0a7, 0x7cd7_295c_8fd0_cb67]),
     // No version may ever change this row.
-    ("algorand-falcon-1024", [0, 0]),
+    ("algorand-falcon-1024", [0xe212_0d6a_a4c5_7a90; 2]),
 ];
 
 /// Names the way from a seed to a key, which must never change.
