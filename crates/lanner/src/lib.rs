@@ -23,6 +23,8 @@
 
 #![no_std]
 #![deny(unsafe_code)]
+// There the lanes are plain integers, which have operators that vectors lack.
+#![cfg_attr(microcontroller, allow(clippy::assign_op_pattern))]
 // Verification alone uses only part of the shared layers.
 #![cfg_attr(not(feature = "alloc"), allow(dead_code, unused_imports))]
 

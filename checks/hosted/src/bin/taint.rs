@@ -12,6 +12,7 @@ use chacha20::ChaCha20Rng;
 use lanner::{
     Family, Scheme, SigningKey, algorand,
     batch::{self, Threads},
+    embedded::falcon512,
     online::StoredToken,
     rand_core::{SeedableRng, TryCryptoRng, TryRng, utils::next_word_via_fill},
     taint::mark_secret,
@@ -85,6 +86,20 @@ fn restore_accounts(rng: &mut SecretRng) {
     algorand::key_from_mnemonic(&words[1..]).unwrap_err();
 }
 
+/// The signers that need no allocator.
+fn exercise_embedded(rng: &mut SecretRng) {
+    let (mut seed, mut private, mut public, mut signature) = ([0; 32], [0; _], [0; _], [0; _]);
+    rng.try_fill_bytes(&mut seed).unwrap();
+    falcon512::from_seed(&seed, &mut private, &mut public, &mut Default::default()).unwrap();
+    let verify = |signature: &[u8]| lanner::verify(falcon512::SCHEME, &public, MESSAGE, signature);
+    mark_secret(&mut private);
+    let scratch = &mut falcon512::SignScratch::new();
+    verify(falcon512::sign(rng, &private, MESSAGE, &mut signature, scratch).unwrap()).unwrap();
+    let (mut key, scratch) = (Box::<falcon512::PreparedKey>::default(), &mut Default::default());
+    key.load(&private, scratch).unwrap();
+    verify(key.sign(rng, MESSAGE, &mut signature, scratch).unwrap()).unwrap();
+}
+
 fn main() {
     let arguments: Vec<_> = std::env::args().collect();
     assert_eq!(lanner::backend().unwrap().name(), arguments[1]);
@@ -92,6 +107,7 @@ fn main() {
     for _ in 0..arguments[2].parse().unwrap() {
         Scheme::ALL.into_iter().for_each(|scheme| exercise(scheme, rng));
         restore_accounts(rng);
+        exercise_embedded(rng);
     }
 
     if let Some(leak) = arguments.get(3) {

@@ -40,28 +40,43 @@ impl HalfGaussian {
         z: &mut [S::F64; GROUPS],
         budgets: &mut [S::F64; GROUPS],
     ) {
+        let (rcdt, recipe) = (&self.rcdt, self.recipe());
         kernel!(simd, {
             let rows: &[S::U64; 16] = bytemuck::cast_ref(batch);
             let (mut lower, mut upper) = (rows[14], rows[15]);
             for group in 0..GROUPS {
                 let (word, u) = (rows[2 * group], rows[2 * group + 1]);
-                let high = self.index_high(lower, upper);
+                let high = recipe.index_high(lower, upper);
                 (lower, upper) = (lower >> 9, upper >> 9);
-                let z0 = S::count_above(&self.rcdt, high, word & S::U64::splat(LOW_63));
-                [z[group], budgets[group]] = self.candidate(z0, word, u);
+                let z0 = S::count_above(rcdt, high, word & S::U64::splat(LOW_63));
+                [z[group], budgets[group]] = recipe.candidate(z0, word, u);
             }
         })
     }
 
+    #[inline(always)]
+    pub(super) fn recipe(&self) -> Recipe {
+        Recipe { high_mask: (1 << (self.bits - 63)) - 1, inverse: self.inverse }
+    }
+}
+
+/// What turns random words into a candidate, as values that a kernel keeps in its registers.
+#[derive(Clone, Copy)]
+pub(super) struct Recipe {
+    high_mask: u64,
+    inverse: f64,
+}
+
+impl Recipe {
     /// An index's bits above the 63rd: nine of `lower`, with those of `upper` above them.
     #[inline(always)]
-    pub(super) fn index_high<V: Integer<Lane = u64>>(&self, lower: V, upper: V) -> V {
-        V::splat(511).select(lower, upper << 9) & V::splat((1 << (self.bits - 63)) - 1)
+    pub(super) fn index_high<V: Integer<Lane = u64>>(self, lower: V, upper: V) -> V {
+        V::splat(511).select(lower, upper << 9) & V::splat(self.high_mask)
     }
 
     /// z and its budget, where b is the top bit of `word`.
     #[inline(always)]
-    pub(super) fn candidate<R: Real>(&self, z0: R::Bits, word: R::Bits, u: R::Bits) -> [R; 2] {
+    pub(super) fn candidate<R: Real>(self, z0: R::Bits, word: R::Bits, u: R::Bits) -> [R; 2] {
         let z0 = R::from_integer(z0);
         // Both values of z are computed, and b, spread over a whole word, picks one.
         let (up, down) = (z0 + R::splat(1.0), R::splat(0.0) - z0);

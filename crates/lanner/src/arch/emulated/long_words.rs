@@ -14,7 +14,7 @@ fn mantissa(x: u64, one: u64) -> u64 {
 /// 1 unless the value is zero.
 #[inline(always)]
 fn is_nonzero(value: u64) -> u64 {
-    (value | value.wrapping_neg()) >> 63
+    mask_if_negative(value | value.wrapping_neg()) & 1
 }
 
 /// The magnitude nearest to m 2^(e - 1084), ties to even. Bit 62 of m is set.

@@ -113,6 +113,7 @@ macro_rules! operators {
             type Output = Self;
 
             #[inline(always)]
+            #[allow(clippy::suspicious_arithmetic_impl, reason = "a difference flips a sign bit")]
             fn $name(self, other: Self) -> Self {
                 #[inline(never)]
                 fn $name($x: u64, $y: u64) -> u64 {

@@ -37,10 +37,12 @@ impl<'a> OneByOne<'a> {
         let (row, splat) =
             (|row: usize| self.batch[row].0[lane], <Inlined<S> as Real>::Bits::splat);
         let (word, u) = (row(2 * group), row(2 * group + 1));
-        let high =
-            self.base.index_high(splat(row(14) >> (9 * group)), splat(row(15) >> (9 * group)));
+        let high = self
+            .base
+            .recipe()
+            .index_high(splat(row(14) >> (9 * group)), splat(row(15) >> (9 * group)));
         let z0 = self.base.rcdt.count_above_one(high.lanes()[0], word & LOW_63);
-        self.base.candidate(splat(z0.into()), splat(word), splat(u))
+        self.base.recipe().candidate(splat(z0.into()), splat(word), splat(u))
     }
 
     /// [`Candidates::sampler_z`](super::Candidates::sampler_z).
