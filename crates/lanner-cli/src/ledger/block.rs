@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Mutex;
 
-use lanner::batch::{Field, Item, Key, Rules, Threads};
-use lanner::{Error, Scheme, VerifyingKey};
+use lanner::batch::{Encoding, Field, Item, Key, Rules, Threads};
+use lanner::{Error, Scheme, SignatureFault, VerifyingKey};
 use serde_json::Value;
 
 use super::names::quotable;
@@ -169,8 +169,10 @@ impl<'a> Block<'a> {
         let mut verdicts = rules.verify(&items, Threads::ONE)?.into_iter();
         let rejection = |record: &Record| {
             let (failure, is_foreign) = match &record.content.fields {
-                Ok(_) => {
-                    (explain(verdicts.next().expect("each item has one").err()?, names), false)
+                Ok([_, message, _]) => {
+                    let error = verdicts.next().expect("each item has one").err()?;
+                    let text = (rules.message == Encoding::Bytes).then(|| message.get(&self.text));
+                    (explain(error, names, text), false)
                 }
                 Err(Fault::Value(cause)) => (Failure::new(cause), false),
                 Err(Fault::Shape(cause)) => (Failure::new(cause), true),
@@ -190,9 +192,28 @@ impl<'a> Block<'a> {
     }
 }
 
-/// Calls an undecodable field what the ledger does, and names the option that concerns it.
-fn explain(error: Error, names: &Names) -> Failure {
-    let Error::Undecodable(field, encoding) = error else { return error.into() };
+/// Adds what the ledger shows of the cause. `text` is the message, if it is written as text.
+fn explain(error: Error, names: &Names, text: Option<&[u8]>) -> Failure {
+    let advice = match (error, text) {
+        (Error::Undecodable(field, encoding), _) => return undecodable(field, encoding, names),
+        (Error::InvalidSignature(SignatureFault::Mismatch), Some(text)) => {
+            match str::from_utf8(text) {
+                Err(_) => {
+                    "the message is not UTF-8, so the file may have been saved in another encoding"
+                }
+                Ok(text) if text.trim() != text => {
+                    "the white space around the message counts as part of it"
+                }
+                Ok(_) => return error.into(),
+            }
+        }
+        _ => return error.into(),
+    };
+    Failure::from(error).advise(advice)
+}
+
+/// Calls the field what the ledger does, and names the options that concern it.
+fn undecodable(field: Field, encoding: Encoding, names: &Names) -> Failure {
     let name = names.fields[field as usize].as_ref().map_or(field.name(), |name| &name.text);
     let options = match field {
         Field::Key => "--encoding or --key-encoding",

@@ -8,7 +8,7 @@
 use std::ops::Range;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
-use memchr::memchr2_iter;
+use memchr::{memchr, memchr2};
 
 use super::block::Cell;
 use super::lines::{LineCounter, line_end};
@@ -19,7 +19,8 @@ const MAX_CELLS: usize = 1 << 16;
 
 /// Finds one row after another, in text that arrives in pieces.
 pub struct Splitter {
-    parser: Box<csv_core::Reader>,
+    /// Built on first use, since its tables take as long as several verifications.
+    parser: Option<Box<csv_core::Reader>>,
     delimiter: u8,
     cells: Vec<Bounds>,
     /// The cell being read, up to the last byte taken.
@@ -39,7 +40,7 @@ struct Bounds {
 impl Splitter {
     pub fn new(delimiter: u8) -> Self {
         Self {
-            parser: Box::new(ReaderBuilder::new().delimiter(delimiter).build()),
+            parser: None,
             delimiter,
             cells: Vec::new(),
             cell: Bounds::default(),
@@ -57,43 +58,49 @@ impl Splitter {
                 return Ok(Some(1));
             }
         }
-        let mut taken = 0;
-        while taken < text.len() {
-            let start = taken;
-            let end = line_end(&text[start..]).map(|length| start + length);
-            let line = &text[start..end.unwrap_or(text.len())];
-            let marks = memchr2_iter(self.delimiter, b'"', line).map(|mark| start + mark);
-            for mark in marks.chain(end) {
-                self.take_run(&text[taken..mark], lines)?;
-                taken = mark + 1;
-                if self.take_mark(text[mark], lines)? {
-                    return Ok(Some(taken));
-                }
+        let mut rest = text;
+        loop {
+            let (mut line, after) = rest.split_at(line_end(rest).unwrap_or(rest.len()));
+            while let Some(mark) = self.find_mark(line) {
+                self.take(&line[..mark], Some(line[mark]), lines)?;
+                line = &line[mark + 1..];
             }
-            if end.is_none() {
-                self.take_run(&text[taken..], lines)?;
-                break;
+            let has_row_ended = self.take(line, after.first().copied(), lines)?;
+            let [_, next @ ..] = after else { return Ok(None) };
+            if has_row_ended {
+                return Ok(Some(text.len() - next.len()));
             }
+            rest = next;
         }
-        Ok(None)
     }
 
-    fn take_run(&mut self, run: &[u8], lines: &mut LineCounter) -> Result<()> {
-        let Some(&first) = run.first() else { return Ok(()) };
-        // RFC 4180 forbids this, and lenient readers disagree on what it means.
-        if self.after_closing_quote {
-            fail!("broken quoting: text follows a closing quote");
+    /// The first special byte of a line. Between quotes, a delimiter is not one.
+    #[inline(always)]
+    fn find_mark(&self, line: &[u8]) -> Option<usize> {
+        match *line.first()? {
+            first if first == b'"' || first == self.delimiter => Some(0),
+            _ if self.cell.is_quoted => memchr(b'"', line),
+            _ => memchr2(self.delimiter, b'"', line),
         }
-        lines.see(first);
-        self.parser.read_field(&[first], &mut [0]);
+    }
+
+    /// Takes a run of ordinary bytes and the special one after it, and tells if that ends the row.
+    #[inline(always)]
+    fn take(&mut self, run: &[u8], mark: Option<u8>, lines: &mut LineCounter) -> Result<bool> {
+        let shown: &[u8] = match (run.first(), mark) {
+            // RFC 4180 forbids this, and lenient readers disagree on what it means.
+            (Some(_), _) if self.after_closing_quote => {
+                fail!("broken quoting: text follows a closing quote")
+            }
+            (Some(&first), Some(mark)) => &[first, mark],
+            (Some(&byte), None) | (None, Some(byte)) => &[byte],
+            (None, None) => return Ok(false),
+        };
+        shown.iter().for_each(|&byte| lines.see(byte));
+        let build = || Box::new(ReaderBuilder::new().delimiter(self.delimiter).build());
+        let parser = self.parser.get_or_insert_with(build);
+        let (result, _, copied) = parser.read_field(shown, &mut [0; 2]);
         self.cell.range.end += run.len();
-        Ok(())
-    }
-
-    /// Takes a special byte, and tells whether it ends the row.
-    fn take_mark(&mut self, byte: u8, lines: &mut LineCounter) -> Result<bool> {
-        lines.see(byte);
-        let (result, _, copied) = self.parser.read_field(&[byte], &mut [0]);
         self.after_closing_quote = false;
         if let ReadFieldResult::Field { record_end } = result {
             if self.cells.len() == MAX_CELLS {
@@ -104,13 +111,14 @@ impl Splitter {
             self.cells.push(std::mem::replace(&mut self.cell, next));
             return Ok(record_end);
         }
-        match (byte, copied) {
-            (b'"', 0) if self.cell.range.is_empty() => self.cell.is_quoted = true,
-            (b'"', 0) => self.after_closing_quote = true,
-            (b'"', _) => self.cell.holds_quotes = true,
+        // The parser copies all of a cell's value, and nothing else.
+        match (mark, copied == shown.len()) {
+            (Some(b'"'), true) => self.cell.holds_quotes = true,
+            (Some(b'"'), false) if self.cell.range.is_empty() => self.cell.is_quoted = true,
+            (Some(b'"'), false) => self.after_closing_quote = true,
             _ => {}
         }
-        self.cell.range.end += 1;
+        self.cell.range.end += usize::from(mark.is_some());
         Ok(false)
     }
 
@@ -143,11 +151,17 @@ impl<'a> Row<'a> {
     }
 
     /// The value of the cell in this column.
+    #[inline]
     pub fn cell(self, column: usize) -> Result<Cell> {
         let bounds = &self.cells[column];
         if !(bounds.is_quoted && bounds.holds_quotes) {
             return Ok(Cell::InText(self.inside(bounds)));
         }
+        self.unescape(bounds)
+    }
+
+    #[cold]
+    fn unescape(self, bounds: &Bounds) -> Result<Cell> {
         let quoted = &self.text[self.start..][bounds.range.clone()];
         let mut value = Vec::new();
         value.try_reserve_exact(quoted.len())?;

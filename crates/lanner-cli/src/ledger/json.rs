@@ -53,6 +53,7 @@ impl Splitter {
             (Place::AfterBracket | Place::AfterRecord, b']') => Place::Outside,
             (Place::AfterRecord, b',') => Place::AfterComma,
             (Place::AfterRecord, _) => fail!("bad JSON: a comma or ] must follow a record"),
+            (Place::AfterComma, b']') => fail!("bad JSON: a comma follows the last record"),
             _ => fail!("bad JSON: a record, which is an object, must come here"),
         };
         if byte == b'{' {
@@ -105,7 +106,10 @@ pub fn read(
     }
     let id = names.id.is_some().then(|| Cell::of(Cow::Borrowed(object), text));
     let fields = fields(object, names, [rules.key, rules.message, rules.signature]);
-    Ok(Some(Content { id, fields: fields.map(|all| all.map(|field| Cell::of(field, text))) }))
+    let cell = |value: Option<_>| value.map_or_else(Cell::default, |value| Cell::of(value, text));
+    let fields =
+        fields.map(|[key, message, signature]| [cell(key), cell(message), cell(signature)]);
+    Ok(Some(Content { id, fields }))
 }
 
 /// The parser copies strings that have escapes and keeps a stack of brackets, and aborts if it
@@ -117,20 +121,24 @@ fn reserve_for_parser(object: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// JSON tells letter cases apart, so a name that the user gave must be exact.
-fn is_named(name: &Name, found: &[u8]) -> bool {
-    if name.is_given { found == name.text.as_bytes() } else { name.resembles(found) }
+/// Which of the names a member has. JSON tells letter cases apart, so one that the user gave must
+/// be exact.
+fn field_named(found: &[u8], names: &[Option<Name>; 3]) -> Option<usize> {
+    let is_exact = |name: &Name| found == name.text.as_bytes();
+    let is_alike = |name: &Name| !name.is_given && name.resembles(found);
+    (names.iter().position(|name| name.as_ref().is_some_and(is_exact)))
+        .or_else(|| names.iter().position(|name| name.as_ref().is_some_and(is_alike)))
 }
 
 fn fields<'a>(
     object: &'a [u8],
     names: &Names,
     encodings: [Encoding; 3],
-) -> Result<[Cow<'a, [u8]>; 3], Fault> {
-    let (mut values, mut repeated) = ([const { None }; 3], None);
+) -> Result<[Option<Cow<'a, [u8]>>; 3], Fault> {
+    let (mut values, mut repeated, mut latest) = ([const { None }; 3], None, None);
     let select = |found: &[u8]| {
-        let is_field = |name: &Option<Name>| name.as_ref().is_some_and(|it| is_named(it, found));
-        let field = names.fields.iter().position(is_field)?;
+        let field = field_named(found, &names.fields)?;
+        latest = names.fields[field].as_ref();
         Some((field, if encodings[field] == Encoding::Bytes { As::Text } else { As::Digits }))
     };
     let keep = |field: usize, value| {
@@ -138,24 +146,25 @@ fn fields<'a>(
             repeated = names.fields[field].as_ref();
         }
     };
-    members(object, select, keep).map_err(|error| {
-        // The parser was given one record, so its own count of lines would mislead.
-        let place = format!(" at line {} column {}", error.line(), error.column());
-        let cause = error.to_string().replace(&place, "").replace("a byte array", "a string");
-        let fault = if error.is_data() { Fault::Value } else { Fault::Shape };
-        fault(format!("bad JSON record: {cause}"))
+    members(object, select, keep).map_err(|error| match latest {
+        Some(name) if error.is_data() => Fault::Value(format!("{} is not a string", name.text)),
+        _ => {
+            // The parser was given one record, so it counts lines and columns from there.
+            let cause = error.to_string().replace(" at line 1 column", " at column");
+            Fault::Shape(format!("bad JSON: {cause} of the record"))
+        }
     })?;
     // Readers disagree on which of the two counts.
     if let Some(name) = repeated {
-        return Err(Fault::Value(format!("bad JSON record: duplicate field {}", name.text)));
+        return Err(Fault::Value(format!("the record has a duplicate field {}", name.text)));
     }
-    let missing: Vec<&Name> = (names.fields.iter().zip(&values))
+    let mut missing = (names.fields.iter().zip(&values))
         .filter_map(|(name, value)| name.as_ref().filter(|_| value.is_none()))
-        .collect();
-    if !missing.is_empty() {
-        return Err(Fault::Shape(names_in(object).lacks("field", &missing)));
+        .peekable();
+    if missing.peek().is_some() {
+        return Err(Fault::Shape(names_in(object).lacks("field", &Vec::from_iter(missing))));
     }
-    Ok(values.map(|value| value.unwrap_or(Cow::Borrowed(&object[..0]))))
+    Ok(values)
 }
 
 fn names_in(object: &[u8]) -> Found {
@@ -172,7 +181,7 @@ fn names_in(object: &[u8]) -> Found {
 /// The id of a record that failed, as far as its object can be read.
 pub fn id_in(object: &[u8], name: &Name) -> Option<Value> {
     let mut id = None;
-    let select = |found: &[u8]| is_named(name, found).then_some((0, As::Source));
+    let select = |found: &[u8]| (found == name.text.as_bytes()).then_some((0, As::Source));
     let _ = members(object, select, |_, source| id = Some(quotable(&source)));
     // A fraction or a long number would lose digits.
     id.map(|source| match serde_json::from_str::<Value>(&source) {

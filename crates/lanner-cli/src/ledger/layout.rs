@@ -1,6 +1,8 @@
 //! Tells from its first lines how a ledger is laid out. Nothing is decided again later, so no
 //! record's content can change how another is read.
 
+use std::cmp::Reverse;
+
 use super::csv::{self, Row, is_blank};
 use super::lines::{LineCounter, line_end};
 use super::names::{Found, Name, Names};
@@ -51,7 +53,6 @@ pub struct Survey<'a> {
 
 /// The input read as CSV of one delimiter.
 struct Reading<'a> {
-    delimiter: u8,
     splitter: csv::Splitter,
     lines: LineCounter,
     row_start: usize,
@@ -116,12 +117,21 @@ impl<'a> Survey<'a> {
 
     /// Gives each reading the last line of `text`.
     fn take_line(&mut self, text: &[u8]) -> Result<Option<Layout>> {
-        let (names, start) = (self.names, self.line_start);
-        let signs = (self.readings.iter_mut().rev().filter(|reading| reading.is_open()))
-            .filter_map(|reading| Some((reading.take_line(text, start, names)?, reading)));
-        if let Some((sign, reading)) = signs.max_by(|(a, _), (b, _)| a.cmp(b)) {
-            let table = reading.table(sign, text, names)?;
-            return Ok(Some(Layout::Csv(csv::Splitter::new(reading.delimiter), table)));
+        // The earlier delimiter prevails in a tie, so the first header ends the search.
+        let mut best = None;
+        for (index, reading) in self.readings.iter_mut().enumerate().filter(|(_, it)| it.is_open())
+        {
+            let sign = reading.take_line(text, self.line_start, self.names);
+            best = best.max(sign.map(|sign| (sign, Reverse(index))));
+            if matches!(best, Some((Sign::Header, _))) {
+                break;
+            }
+        }
+        if let Some((sign, Reverse(index))) = best {
+            let reading = self.readings.swap_remove(index);
+            let table = reading.table(sign, text, self.names)?;
+            // It is between two rows, and so as good as new.
+            return Ok(Some(Layout::Csv(reading.splitter, table)));
         }
         match self.readings.iter().any(Reading::is_open) {
             true => Ok(None),
@@ -147,7 +157,6 @@ impl<'a> Survey<'a> {
 impl<'a> Reading<'a> {
     fn new(delimiter: u8) -> Self {
         Self {
-            delimiter,
             splitter: csv::Splitter::new(delimiter),
             lines: LineCounter::default(),
             row_start: 0,
@@ -181,7 +190,7 @@ impl<'a> Reading<'a> {
                 return Some(Sign::Record { width: row.width() });
             }
             let candidates =
-                [self.other_header.take(), OtherHeader::of(row, self.row_line, missing)];
+                [self.other_header.take(), OtherHeader::of(row, self.row_line, names, missing)];
             self.other_header = candidates.into_iter().flatten().max_by_key(OtherHeader::likeness);
             self.rows += 1;
         }
@@ -208,11 +217,15 @@ impl<'a> Reading<'a> {
 }
 
 impl<'a> OtherHeader<'a> {
-    /// A row with one cell filled is a title or junk.
-    fn of(row: Row, line: u64, missing: Vec<&'a Name>) -> Option<Self> {
+    /// A row with one cell filled is a title or junk, unless that is one of the names.
+    fn of(row: Row, line: u64, names: &Names, missing: Vec<&'a Name>) -> Option<Self> {
         let mut found = Found::default();
         row.texts().filter(|cell| !is_blank(cell)).for_each(|cell| found.push(cell));
-        (found.count > 1).then_some(Self { line, found, missing })
+        (found.count > 1 || missing.len() < names.all().count()).then_some(Self {
+            line,
+            found,
+            missing,
+        })
     }
 
     fn likeness(&self) -> (isize, usize) {

@@ -17,7 +17,7 @@ pub struct Name {
 impl Name {
     /// Compares without regard to letter case, or to how words are joined.
     pub fn resembles(&self, found: &[u8]) -> bool {
-        found == self.text.as_bytes() || are_alike(found, self.text.as_bytes())
+        are_alike(found, self.text.as_bytes())
     }
 }
 

@@ -47,6 +47,8 @@ pub struct Reader<'a> {
     /// The line on which the unfinished record starts.
     line: u64,
     records: u64,
+    /// The mean length of the last block's records.
+    record_len: usize,
     is_at_end: bool,
     is_finished: bool,
 }
@@ -76,6 +78,7 @@ impl<'a> Reader<'a> {
             lines: LineCounter::default(),
             line: 1,
             records: 0,
+            record_len: READ_LEN,
             is_at_end: false,
             is_finished: false,
         }
@@ -105,6 +108,7 @@ impl<'a> Reader<'a> {
             self.read_more(block, &mut pending)?;
         }
         self.layout = Some(layout);
+        self.record_len = pending.start.div_ceil(block.records.len());
         self.carried.clear();
         self.carried.try_reserve(pending.len())?;
         self.carried.extend_from_slice(&block.text[pending]);
@@ -202,11 +206,22 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// How much to read after `filled` bytes. A ledger's records are mostly of one length, so a
+    /// block can be aimed to end halfway through the record after its last full group of lanes.
+    fn read_len(&self, filled: usize) -> usize {
+        let records = READ_LEN / self.record_len / LANES * LANES;
+        match (records * self.record_len + self.record_len / 2).checked_sub(filled) {
+            Some(len @ 1..) if records > 0 => len,
+            _ => READ_LEN,
+        }
+    }
+
     /// Reads once. The input's end is given a line end, so the last line needs no rule of its own.
     fn read_more(&mut self, block: &mut Block, pending: &mut Range<usize>) -> Result<()> {
-        make_room(&mut block.text, pending.end + READ_LEN)
+        let len = self.read_len(pending.end);
+        make_room(&mut block.text, pending.end + len)
             .map_err(|failure| failure.on_line(self.line))?;
-        let room = &mut block.text[pending.end..][..READ_LEN];
+        let room = &mut block.text[pending.end..][..len];
         let count = loop {
             match self.source.read(room) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}

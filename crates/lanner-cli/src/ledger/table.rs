@@ -80,10 +80,13 @@ impl Header {
         let filled = |column: Option<usize>| row.texts().nth(column?).filter(|it| !is_blank(it));
         let [_, message, _] = self.columns;
         let has_message = filled(message).is_some_and(|it| messages.decode(it, &mut Vec::new()));
-        // A spreadsheet pads a title to the table's width with empty cells.
-        let fills_table = row.width() == self.cells.len()
-            && (filled(self.id).is_some() || !row.texts().skip(1).all(is_blank));
-        filled(Some(0)).is_some() && !has_message && !fills_table
+        let Some(first) = filled(Some(0)).map(<[u8]>::trim_ascii) else { return false };
+        // A spreadsheet pads a title to the table's width with empty cells. But one word with a
+        // digit in it may be the id of a record whose other cells are null.
+        let is_like_id = !first.contains(&b' ') && first.iter().any(u8::is_ascii_digit);
+        let fills_table =
+            row.width() == self.cells.len() && (is_like_id || !row.texts().skip(1).all(is_blank));
+        !has_message && !fills_table
     }
 }
 
@@ -144,7 +147,6 @@ fn read_positional(width: usize, row: Row) -> Result<Content> {
 }
 
 fn cells(row: Row, columns: [Option<usize>; 3]) -> Result<[Cell; 3]> {
-    let [key, message, signature] =
-        columns.map(|column| column.map_or(Ok(Cell::default()), |column| row.cell(column)));
-    Ok([key?, message?, signature?])
+    let cell = |column: Option<usize>| column.map_or(Ok(Cell::default()), |it| row.cell(it));
+    Ok([cell(columns[0])?, cell(columns[1])?, cell(columns[2])?])
 }

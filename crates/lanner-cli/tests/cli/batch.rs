@@ -138,6 +138,8 @@ fn a_json_array_is_read_to_its_end() {
     verify("-e hex", &whole[..whole.len() - 2]).exits(2, "the record is never closed");
     verify("-e hex", whole.replace("},{", "}{")).exits(2, "a comma or ] must follow");
     verify("-e hex", whole.replace("},{", "},null,{")).exits(2, "an object, must come here");
+    verify("-e hex", whole.replace("\"}]", "\"},]")).exits(2, "a comma follows the last record");
+    verify("-e hex", whole.replace("\"fb\"", "null")).exits(2, "record 2: message is not a string");
     verify("-e hex", whole + " x").exits(2, "bad JSON");
     records[150][1] += "00";
     verify("-e hex", array(&records, "")).exits(1, "line 1, record 151: invalid signature");
@@ -202,6 +204,11 @@ fn one_key_may_serve_all_records_and_messages_may_be_text() {
         s.pipe(command, ledger.as_bytes()).exits(0, "1 valid");
         s.pipe(command, ledger.replace(" né", "né").as_bytes()).exits(1, "scheme solmae-512");
     }
+    s.pipe(command, format!("signature, message\n{signature}, a").as_bytes())
+        .exits(1, "white space");
+    s.pipe(command, &[b"n\xe9,", signature.as_bytes()].concat()).exits(1, "not UTF-8");
+    s.pipe(command, format!("signature\n{signature}").as_bytes())
+        .exits(2, "no column is named message");
     // A record's own key is not trusted in place of the one given.
     s.pipe("verify-batch -p a.pub -e hex -", lines(&records(1, hex), JSON).as_bytes())
         .exits(1, "0 valid");
@@ -337,7 +344,7 @@ fn nothing_that_could_be_a_record_is_passed_over() {
     let records = records(1, hex);
     verify("-e hex", lines(&records, "K,00,S\npublic_key,message,signature\n"))
         .exits(2, "line 1: invalid");
-    for row in [",6869,", ",pay 1,", "x,6869", "00,,00", ",,,x"] {
+    for row in [",6869,", ",pay 1,", "x,6869", "00,,00", "tx-17,,", ",,,x"] {
         let (failures, _) = failures("-e hex", lines(&records, &format!("{row}\n{HEADER}K,M,S\n")));
         assert_eq!(failures, ["1 error"], "{row}");
     }

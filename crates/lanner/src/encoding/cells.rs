@@ -89,6 +89,7 @@ impl Encoding {
         self.decode_digits(digits, bytes) || self.decode_wrapped(digits, bytes)
     }
 
+    #[inline(always)]
     fn decode_digits(self, digits: &[u8], bytes: &mut Vec<u8>) -> bool {
         use base64_simd::{STANDARD, STANDARD_NO_PAD, URL_SAFE, URL_SAFE_NO_PAD};
 
@@ -108,6 +109,7 @@ impl Encoding {
 
     /// Decodes digits that have white space among them, a piece at a time, so that a long cell
     /// needs no copy.
+    #[cold]
     fn decode_wrapped(self, text: &[u8], bytes: &mut Vec<u8>) -> bool {
         /// Whole groups of both encodings, of two and of four digits.
         const PIECE_LEN: usize = 1024;
