@@ -90,8 +90,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     {
         assert_all_rows_valid(&text);
     }
-    // A line end within a text message is part of it, and in UTF-16 it is not one byte.
-    if !options.contains(&"text") && !matches!(text[..], [0xfe | 0xff, ..]) {
+    // A line end within a text message is part of it, and zero bytes may mean UTF-16 or binary.
+    if !options.contains(&"text") && !text.contains(&0) {
         let lines: Vec<_> = text.split(|&byte| byte == b'\n').collect();
         assert_eq!(exit_status(&lines.join(&b"\r\n"[..]), options) == 0, status == 0);
     }
