@@ -44,6 +44,17 @@ macro_rules! schemes {
                 )*}
             }
         }
+
+        impl Row {
+            /// Not a field, so that a program that only verifies links no sampler's tables.
+            #[inline]
+            pub const fn construction(&self) -> Construction {
+                match self.scheme {$(
+                    $(#[cfg($condition)])?
+                    Scheme::$variant => Construction::$construction(&$parameters),
+                )*}
+            }
+        }
     };
 }
 
@@ -82,7 +93,8 @@ pub(crate) struct Row {
     pub scheme: Scheme,
     id: u8,
     name: &'static str,
-    pub construction: Construction,
+    /// The byte that names an online scheme in its keys and signatures.
+    pub profile_byte: Option<u8>,
     family: Family,
     /// The rules for what the scheme's own key signs, and for the part that covers the message.
     key_rules: &'static Rules,
@@ -108,7 +120,10 @@ impl Row {
             scheme,
             id,
             name,
-            construction,
+            profile_byte: match construction {
+                Construction::Online(profile) => Some(profile.byte),
+                _ => None,
+            },
             family,
             key_rules,
             message_rules,
@@ -284,7 +299,7 @@ impl Scheme {
     /// The parameters of an online scheme.
     #[inline]
     pub(crate) const fn profile(self) -> Option<&'static few_time::Profile> {
-        match self.row().construction {
+        match self.row().construction() {
             Construction::Online(profile) => Some(profile),
             Construction::Falcon(_) | Construction::Solmae(_) => None,
             #[cfg(feature = "algorand")]

@@ -15,6 +15,7 @@ mod layout;
 mod portable;
 mod secret;
 mod simd;
+mod table;
 #[cfg(feature = "taint")]
 pub mod taint;
 mod thresholds;
@@ -54,6 +55,7 @@ pub(crate) use secret::{Secret, declassify, declassify_slice, scrub_stack_after,
 #[cfg(feature = "alloc")]
 pub(crate) use secret::{SecretBuffer, Wiped};
 pub(crate) use simd::{Inlined, Shorts, Simd, declassify_trials, each_word, unrolled};
+pub(crate) use table::table;
 pub(crate) use thresholds::{LOW_63, Thresholds};
 pub(crate) use vector::{Bits, Integer, Real, Short, Vector};
 pub(crate) use wide::Wide;

@@ -32,7 +32,7 @@ pub use signing::sign_with_rng;
 pub use signing::{generate, sign, sign_as};
 pub use streams::{Stream, lanes};
 pub use threads::Threads;
-pub use verifying::{Item, Key, verify, verify_as, verify_each};
+pub use verifying::{Item, Key, raw_key, verify, verify_as, verify_each};
 
 #[cfg(feature = "cells")]
 pub use crate::encoding::cells::{Encoding, Field};

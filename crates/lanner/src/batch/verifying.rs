@@ -75,11 +75,20 @@ impl<'a> Item<'a> {
     }
 }
 
-/// The raw key that bytes of another length stand for.
-fn raw_key(scheme: Scheme, bytes: &[u8]) -> Result<Vec<u8>> {
+/// The raw key that the bytes of a [`Key::Encoded`] stand for, to prepare a key that many items
+/// share. Its coefficients are not checked yet.
+///
+/// # Errors
+/// [`Error::InvalidPublicKey`].
+pub fn raw_key(scheme: Scheme, bytes: &[u8]) -> Result<Vec<u8>> {
     let (expected, found) = (scheme.public_key_len(), bytes.len());
+    if found == expected {
+        return Ok(bytes.to_vec());
+    }
     if found + 1 == expected && scheme.family() != Family::Online {
-        return Ok([&[header(PUBLIC, scheme.degree())], bytes].concat());
+        let mut key = vec![header(PUBLIC, scheme.degree()); expected];
+        key[1..].copy_from_slice(bytes);
+        return Ok(key);
     }
     #[cfg(feature = "pem")]
     if found > expected {

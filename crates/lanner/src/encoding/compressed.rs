@@ -7,29 +7,31 @@ use bytemuck::cast_slice;
 
 use crate::{
     SignatureFault,
-    arch::{Bits, Integer, Short, Shorts, Simd, Vector, kernel},
+    arch::{Bits, Integer, Short, Shorts, Simd, Vector, kernel, table},
     random::{point::SLACK, shake::Sideline},
 };
 
 /// The longest body of any scheme.
 pub(crate) const MAX_BODY: usize = 1421;
 
-/// The automaton that finds stop bits, one byte a step. Its state is how many bits of the next
-/// byte belong to a head, from 0 to 8. A byte's entry holds the next state for each of them, six
-/// bits apart, and states are kept times six: so a step is one shift.
-static TRANSITIONS: [u64; 256] = {
-    let mut table = [0; 256];
-    let mut i = 0;
-    while i < 256 * 8 {
-        let (byte, state) = (i / 8, i % 8);
-        let after_head = byte as u8 & 0xff >> state;
-        if after_head != 0 {
-            table[byte] |= (6 * (after_head.leading_zeros() as u64 + 1)) << (6 * state);
+table! {
+    /// The automaton that finds stop bits, one byte a step. Its state is how many bits of the next
+    /// byte belong to a head, from 0 to 8. A byte's entry holds the next state for each of them, six
+    /// bits apart, and states are kept times six: so a step is one shift.
+    static TRANSITIONS: [u64; 256] = {
+        let mut table = [0; 256];
+        let mut i = 0;
+        while i < 256 * 8 {
+            let (byte, state) = (i / 8, i % 8);
+            let after_head = byte as u8 & 0xff >> state;
+            if after_head != 0 {
+                table[byte] |= (6 * (after_head.leading_zeros() as u64 + 1)) << (6 * state);
+            }
+            i += 1;
         }
-        i += 1;
-    }
-    table
-};
+        table
+    };
+}
 
 /// The automaton, on its way through a body. Each step waits for the one before, so a verifier
 /// takes them between the rounds of its hash.
@@ -56,10 +58,11 @@ impl<'a> Scan<'a> {
             && let Some(states) = self.states.get_mut(..end)
             && self.done < end
         {
+            let transitions: &[u64; 256] = &TRANSITIONS;
             let (before, afters) = states.split_at_mut(start);
             let mut state = before.last().map_or(6 * 8, |&state| state.into());
             for (after, &byte) in afters[..count].iter_mut().zip(&self.body[start..][..count]) {
-                state = TRANSITIONS[usize::from(byte)] >> (state % 64);
+                state = transitions[usize::from(byte)] >> (state % 64);
                 *after = state as u8;
             }
             self.done = end;

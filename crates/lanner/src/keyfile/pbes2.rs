@@ -93,7 +93,7 @@ impl<'a> Parameters<'a> {
     pub(super) fn of(algorithm: AnyRef<'a>) -> Result<Self> {
         let parameters = Self::parse(algorithm).ok_or(Error::UnsupportedEncryption)?;
         let is_affordable = match parameters.derivation {
-            Derivation::Pbkdf2 { iterations, .. } => iterations <= MAX_PBKDF2_ITERATIONS.into(),
+            Derivation::Pbkdf2 { iterations, .. } => iterations <= u64::from(MAX_PBKDF2_ITERATIONS),
             Derivation::Scrypt(ScryptCost { n, r, p }) => {
                 n.saturating_mul(u64::from(r) * u64::from(p)) <= MAX_SCRYPT_WORK
             }

@@ -34,7 +34,7 @@ pub(crate) enum Sampler {
 
 impl Sampler {
     pub fn of(scheme: Scheme) -> Self {
-        match scheme.row().construction {
+        match scheme.row().construction() {
             Construction::Falcon(parameters)
             | Construction::Online(&Profile { falcon: parameters, .. }) => Self::Falcon(parameters),
             #[cfg(feature = "algorand")]

@@ -64,7 +64,7 @@ impl PrivateKey {
         let mut expanded;
         #[cfg(feature = "algorand")]
         let mut stream = None;
-        let h = match row.construction {
+        let h = match row.construction() {
             Construction::Falcon(parameters)
             | Construction::Online(&Profile { falcon: parameters, .. }) => {
                 expanded = SecretBuffer::zeroed(falcon::Key::blocks(n));
@@ -106,7 +106,7 @@ impl PrivateKey {
         work: &mut Workspace,
         load: impl FnMut(&[u8], &mut Workspace) -> Option<T>,
     ) -> Result<T> {
-        match scheme.row().construction {
+        match scheme.row().construction() {
             Construction::Falcon(parameters) => first_key(simd, parameters, seed, work, load),
             Construction::Solmae(parameters) => first_key(simd, parameters, seed, work, load),
             Construction::Online(profile) => first_key(simd, profile.falcon, seed, work, load),
@@ -127,7 +127,7 @@ impl PrivateKey {
     #[inline]
     pub fn expanded(&self) -> Expanded<'_> {
         let memory = &self.expanded;
-        match (self.row.construction, &self.head) {
+        match (self.row.construction(), &self.head) {
             (Construction::Falcon(parameters), _) => {
                 Expanded::Falcon(falcon::Key::view(parameters.rules, memory))
             }

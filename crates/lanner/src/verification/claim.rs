@@ -81,8 +81,8 @@ pub(crate) fn check_prefix(
         return Err(KeyFault::Length { expected, found: key.len() });
     }
     let (prefix, rest) = key.split_at(scheme.key_prefix_len());
-    if let (Some(expected), &[profile, uses]) = (scheme.profile(), prefix) {
-        check_header(profile, expected.byte)?;
+    if let (Some(expected), &[profile, uses]) = (scheme.row().profile_byte, prefix) {
+        check_header(profile, expected)?;
         if !(1..=MAX_USES).contains(&uses) {
             return Err(KeyFault::Uses(uses));
         }

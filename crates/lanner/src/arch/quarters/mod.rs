@@ -159,10 +159,10 @@ impl<P: Processor> Simd for Quarters<P> {
 
     #[inline(always)]
     fn compress(vector: Shorts, keep: Shorts, out: &mut [i16; 32]) -> usize {
-        let mut count = 0;
+        let (packings, mut count) = (&PACK_LANES.0, 0);
         for (part, keep) in vector.0.into_iter().zip(keep.0) {
             let mask = keep.mask_bits();
-            part.swizzle(cast(PACK_LANES.0[usize::from(mask)])).store(&mut out[count..]);
+            part.swizzle(cast(packings[usize::from(mask)])).store(&mut out[count..]);
             count += mask.count_ones() as usize;
         }
         count
