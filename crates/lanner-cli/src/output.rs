@@ -232,14 +232,13 @@ pub fn is_signature(file: &[u8]) -> bool {
         return true;
     }
     let Ok(signature) = keyfile::decode_signature(file) else { return false };
-    let visible = |text: &[u8]| Vec::from_iter(text.iter().copied().filter(u8::is_ascii_graphic));
-    let is_whole = match str::from_utf8(file) {
+    let visible = |text: &str| Vec::from_iter(text.bytes().filter(u8::is_ascii_graphic));
+    let text = lanner::text::to_utf8(file);
+    let is_whole = match str::from_utf8(&text) {
         // A salt is 40 random bytes, so a binary signature is not text.
         Err(_) => signature == file,
-        Ok(text) => keyfile::armor_signature(&signature).is_ok_and(|armor| {
-            text.trim_start_matches('\u{feff}').is_ascii()
-                && visible(file) == visible(armor.as_bytes())
-        }),
+        Ok(text) => keyfile::armor_signature(&signature)
+            .is_ok_and(|armor| text.is_ascii() && visible(text) == visible(&armor)),
     };
     is_whole && keyfile::signature_schemes(&signature).next().is_some()
 }

@@ -63,7 +63,8 @@ fn only_a_file_that_is_wholly_a_signature_of_lanners_goes_unasked() {
         s.ok("sign -k a.key m --force");
     }
     let resaved = format!("\u{feff}{}\r\n", armored.replace('\n', " \r\n"));
-    for contents in [binary, armored.into(), resaved.into()] {
+    let utf16 = resaved.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for contents in [binary, armored.into(), resaved.into(), utf16] {
         s.write("m.sig", &contents);
         s.ok("sign -k a.key m");
         assert_ne!(s.read("m.sig"), contents);

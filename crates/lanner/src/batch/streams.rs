@@ -20,7 +20,7 @@ use crate::{
 ///
 /// let key = SigningKey::generate(Scheme::Falcon512)?;
 /// let (mut first, mut second) = (key.signer()?, key.signer()?);
-/// Signer::update_together(&mut [(&mut first, &[1; 9000]), (&mut second, &[2; 7000])]);
+/// Signer::update_together(&mut [(&mut first, &[1; 9000][..]), (&mut second, &[2; 7000][..])]);
 /// key.verifying_key().verify(&[2; 7000], &second.finish()?)?;
 /// # Ok::<(), lanner::Error>(())
 /// ```

@@ -20,7 +20,7 @@ pub struct Staged {
     hidden_name: Option<TempPath>,
     destination: PathBuf,
     kind: Kind,
-    is_reserved: bool,
+    reserved: usize,
 }
 
 impl Staged {
@@ -40,7 +40,7 @@ impl Staged {
                 named.map(|named| named.into_parts()).map(|(file, name)| (file, Some(name)))?
             }
         };
-        Ok(Self { file, hidden_name, destination, kind, is_reserved: false })
+        Ok(Self { file, hidden_name, destination, kind, reserved: 0 })
     }
 
     /// Takes after the file that this one will replace, as far as the system allows: its owner,
@@ -64,7 +64,7 @@ impl Staged {
 
     /// Takes room for `len` bytes, so that a full disk shows before the contents are made.
     pub fn reserve(&mut self, len: usize) -> io::Result<()> {
-        self.is_reserved = true;
+        self.reserved = len;
         io::copy(&mut io::repeat(0).take(len as u64), &mut self.file)?;
         self.file.rewind()
     }
@@ -73,7 +73,7 @@ impl Staged {
     /// made again, and the flush would take far longer than signing.
     pub fn write(&mut self, contents: &[u8]) -> io::Result<()> {
         self.file.write_all(contents)?;
-        if self.is_reserved {
+        if contents.len() < self.reserved {
             self.file.set_len(contents.len() as u64)?;
         }
         if self.kind == Kind::Signature { Ok(()) } else { system::flush(&self.file) }
