@@ -11,7 +11,7 @@ use lanner_fuzz::{MESSAGE, SPECIMENS, Script};
 use tempfile::NamedTempFile;
 
 const LAYOUTS: [&str; 8] = [
-    "K,M,S\nK;M;S\n",
+    "K;M;S\nK;M;S;\n",
     "a title\n\npublic_key,message,signature\nK,M,S\n",
     "\u{feff}\"Signature\";note;Public Key;MESSAGE\n\"S\";\"a \"\"b\"\"\"; K ;0xM\n",
     "message\tsignature\tpublicKey\nM\tS\tK\n\t\t\nmessage\tsignature\tpublicKey\n",
