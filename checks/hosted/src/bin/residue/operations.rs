@@ -9,6 +9,7 @@ use lanner::{
     online::StoredToken,
     pinning::presign_repeatably,
     rand_core::{TryCryptoRng, TryRng, utils::next_word_via_fill},
+    text::Digits,
 };
 
 use crate::heap::snapshot;
@@ -95,7 +96,7 @@ fn hold<T>(result: &T) {
 
 pub type Operation = (&'static str, fn(&Inputs));
 
-pub const OPERATIONS: [Operation; 18] = [
+pub const OPERATIONS: [Operation; 20] = [
     // Each must make `key`, whose public values are known. A random Algorand key is made as Falcon's.
     ("generate", |it| match it.mnemonic {
         None => hold(&SigningKey::generate_with_rng(it.scheme, &mut Source(&it.seed)).unwrap()),
@@ -117,6 +118,15 @@ pub const OPERATIONS: [Operation; 18] = [
     ("refuse a key", |it| hold(&SigningKey::from_bytes(it.scheme, &it.damaged_key).unwrap_err())),
     ("write a file", |it| hold(&keyfile::encode_signing_key(&it.key, Format::default()).unwrap())),
     ("read a file", |it| hold(&keyfile::decode_signing_key(&it.key_file, None, None).unwrap())),
+    ("read a raw file without its header", |it| {
+        // Online keys need their header, so those are refused.
+        let outcome = keyfile::decode_signing_key(&it.key.as_bytes()[1..], Some(it.scheme), None);
+        hold(&outcome.ok());
+    }),
+    ("read a file in hex", |it| {
+        let file = Digits::Hex.encode(it.key.as_bytes());
+        hold(&keyfile::decode_signing_key(&file, Some(it.scheme), None).unwrap());
+    }),
     ("refuse a file", |it| {
         let other = Scheme::ALL.into_iter().find(|&other| other != it.scheme);
         hold(&keyfile::decode_signing_key(&it.key_file, other, None).unwrap_err());
