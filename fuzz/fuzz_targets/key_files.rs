@@ -16,7 +16,7 @@ use lanner::keyfile::{
         pkcs5::pbes2,
     },
 };
-use lanner::text::Digits;
+use lanner::{Scheme, text::Digits};
 use lanner_fuzz::{SPECIMENS, Script};
 
 const PASSWORD: &[u8] = b"password";
@@ -45,7 +45,7 @@ fn certificate(before_key: &[u8], public_key: &[u8]) -> Vec<u8> {
 type Sample = (&'static str, Vec<u8>);
 
 /// The samples of each scheme.
-static FILES: LazyLock<[Vec<Sample>; 7]> = LazyLock::new(|| {
+static FILES: LazyLock<[Vec<Sample>; Scheme::ALL.len()]> = LazyLock::new(|| {
     let pbkdf2 = pbes2::Pbkdf2Params::hmac_sha256(1, &[0; 16]).unwrap();
     let scrypt = pbes2::ScryptParams {
         salt: pbkdf2.salt,
