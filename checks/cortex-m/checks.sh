@@ -73,7 +73,7 @@ kernels() {
 check_cortex_m() {
   need qemu-system-arm llvm-14
   figures "" ""
-  if $long; then figures -1024 degree-1024; fi
+  figures -1024 degree-1024
   cross build $thumb "${firmware[@]}" --features digest,kernels --bin digest --bin kernels
   kernels
   board digest "$programs/secret"
