@@ -7,7 +7,18 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import binary64, decoder, elementary, integers, masks, newton, normals, ntt, tables
+from . import (
+    binary64,
+    conversions,
+    decoder,
+    elementary,
+    integers,
+    masks,
+    newton,
+    normals,
+    ntt,
+    tables,
+)
 from .build import trace
 from .graph import Programs, UnprovedError
 from .planted import ROUNDS
@@ -16,7 +27,10 @@ from .planted import ROUNDS
 PROOFS: dict[str, Callable[[Programs], Iterator[str]]] = {
     "sums": binary64.sums,
     "products": binary64.products,
-    "conversions": binary64.conversions,
+    "long_sums": binary64.long_sums,
+    "long_products": binary64.long_products,
+    "conversions": conversions.by_sums,
+    "encodings": conversions.by_encodings,
     "tables": tables.searches,
     "logarithm": elementary.logarithm,
     "exponential": elementary.exponential,

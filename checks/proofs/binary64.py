@@ -1,13 +1,14 @@
-"""The emulated sum and product, and the conversions built on sums, against SMT-LIB's IEEE 754."""
+"""The emulated sums and products, against SMT-LIB's IEEE 754.
 
-from collections.abc import Iterator
+The general ones are the definitions, and cover all operands. Those of `long_words` are faster, and
+cover the usual ones.
+"""
+
+from collections.abc import Iterable, Iterator
 
 from .evaluate import encoding
 from .graph import Node, Programs, X, Y, constant, find, make, match, only, require
-from .solver import Query, between, bits, double, unsigned, word
-
-# Conversions are proved for magnitudes below this.
-RANGE = 2**51
+from .solver import Query, bits, double, unsigned, word
 
 INFINITY = 2047 << 52
 
@@ -43,6 +44,27 @@ def _operands(query: Query) -> tuple[str, str, str, str]:
     return x, y, large, query.define(f"(ite (bvult {a} {b}) {a} {b})", 63)
 
 
+def is_usual(value: str) -> str:
+    """Whether a double is in the range of the faster bodies: zero, or from 2^-950 to 2^1023."""
+    low, high = (double(word(encoding(2.0**power))) for power in (-950, 1023))
+    size = f"(fp.abs {value})"
+    return f"(or (fp.isZero {value}) (and (fp.leq {low} {size}) (fp.leq {size} {high})))"
+
+
+def _agrees(query: Query, root: Node, wanted: str, is_general: bool) -> str:
+    """The goal that the root is the wanted double: always, or where that is usual."""
+    is_equal = f"(= {double(query(root))} {wanted})"
+    return is_equal if is_general else f"(=> {is_usual(wanted)} {is_equal})"
+
+
+def _pairs(is_general: bool, unknown: Iterable[Node] = ()) -> Query:
+    """A query about all pairs (x, y), or about the usual ones."""
+    query = Query(unknown)
+    if not is_general:
+        query.assume(*(is_usual(double(query(operand))) for operand in (X, Y)))
+    return query
+
+
 def _is_folded(total: str, exact: str) -> str:
     """Whether 64 bits are the top of an exact sum of 113, with any lost bit folded into the last.
     That is harmless only well below the rounding's place."""
@@ -51,12 +73,18 @@ def _is_folded(total: str, exact: str) -> str:
     return f"(and (= {total} {folded}) (=> {is_inexact} (bvuge {total} {word(2**60)})))"
 
 
-def _prove_alignment(root: Node, total: Node) -> None:
-    query = Query()
+def _zero_rule(x: str, y: str, exact: str) -> str:
+    """A sum is zero just if the operands are opposites or both zero."""
+    cancels = f"(fp.eq {double(x)} (fp.neg {double(y)}))"
+    return f"(= (= {exact} {word(0, 113)}) {cancels})"
+
+
+def _prove_alignment(root: Node, total: Node, is_general: bool) -> None:
+    query = _pairs(is_general)
     x, y, large, small = _operands(query)
     gap = f"(bvsub {_exponent(large)} {_exponent(small)})"
     is_near = f"(and (bvule {gap} {word(GUARD, 15)}) (bvult {large} {word(INFINITY, 63)}))"
-    is_right = f"(= {double(query(root))} (fp.add RNE {double(x)} {double(y)}))"
+    is_right = _agrees(query, root, f"(fp.add RNE {double(x)} {double(y)})", is_general)
     query.prove(
         "a sum with an infinity, a NaN or a tiny term is IEEE's", f"(or {is_near} {is_right})"
     )
@@ -68,30 +96,46 @@ def _prove_alignment(root: Node, total: Node) -> None:
     exact = query.define(f"(ite {is_difference} (bvsub {a} {b}) (bvadd {a} {b}))", 113)
     claim = "significands are added exactly, but for a sticky bit"
     query.prove(claim, _is_folded(query(total), exact))
+    query.prove("only opposites cancel", _zero_rule(x, y, exact))
 
 
-def _prove_rounding(root: Node, total: Node) -> None:
-    query = Query(unknown=[total])
+def _prove_rounding(root: Node, total: Node, is_general: bool) -> None:
+    query = _pairs(is_general, unknown=[total])
     (x, y, large, _), exact = _operands(query), query.any_value(113)
     query.assume(f"(bvult {large} {word(INFINITY, 63)})", _is_folded(query(total), exact))
     sign = bits(f"(ite (= {large} {bits(x, 62, 0)}) {x} {y})", 63, 63)
     rounded = _rounded(query, sign, exact, f"(bvsub {_exponent(large)} {word(1075 + GUARD, 15)})")
     zero = double(f"(concat {bits(f'(bvand {x} {y})', 63, 63)} {word(0, 63)})")
     wanted = f"(ite (= {exact} {word(0, 113)}) {zero} {rounded})"
-    query.prove("a sum is rounded as IEEE's", f"(= {double(query(root))} {wanted})")
+    query.assume(_zero_rule(x, y, exact))
+    query.prove("a sum is rounded as IEEE's", _agrees(query, root, wanted, is_general))
+
+
+def _prove_sum(root: Node, is_general: bool) -> None:
+    """Two whole adders take the solver too long to compare, so the proof is cut at the code's sum
+    of significands."""
+    counted = only(find("leading_zeros", root), "count of leading zeros")
+    total = [node for node in find("add", counted) if node.width == 64][-1]
+    _prove_alignment(root, total, is_general)
+    _prove_rounding(root, total, is_general)
 
 
 def sums(programs: Programs) -> Iterator[str]:
-    """Two whole adders take the solver too long to compare, so the proof is cut at the code's sum
-    of significands."""
     root = programs.result("add")
-    counted = only(find("leading_zeros", root), "count of leading zeros")
-    total = [node for node in find("add", counted) if node.width == 64][-1]
-    _prove_alignment(root, total)
-    _prove_rounding(root, total)
+    _prove_sum(root, is_general=True)
     negated = make("xor", 64, Y, constant(2**63))
     require(match(root, programs.result("subtract")) == [X, negated], "x - y is x + (-y)")
     yield "sums and differences are IEEE 754's, for all 2^128 pairs"
+
+
+def _rounded_product(x: str, y: str, product: str, exponents: str) -> str:
+    """The double nearest to a product of 105 or 106 bits times 2^(exponents - 2150), with the sign
+    of xy. Binary128 holds that number exactly."""
+    top = bits(product, 105, 105)
+    fraction = f"(ite (= {top} #b1) {bits(product, 104, 0)} (concat {bits(product, 103, 0)} #b0))"
+    exponent = f"(bvadd {exponents} {unsigned(top, 14)} {word(16383 + 104 - 2150, 15)})"
+    sign = bits(f"(bvxor {x} {y})", 63, 63)
+    return f"((_ to_fp 11 53) RNE (fp {sign} {exponent} (concat {fraction} {word(0, 7)})))"
 
 
 def products(programs: Programs) -> Iterator[str]:
@@ -129,49 +173,44 @@ def products(programs: Programs) -> Iterator[str]:
     is_normal = f"(bvuge {a} {word(2**52)})"
     query.assume(f"(bvult {product} {word(2**106, 128)})")
     query.assume(f"(=> {is_normal} (bvuge {product} {word(2**104, 128)}))")
-    # Binary128 holds that exactly.
-    top = bits(product, 105, 105)
-    fraction = f"(ite (= {top} #b1) {bits(product, 104, 0)} (concat {bits(product, 103, 0)} #b0))"
     exponents = f"(bvsub (bvadd {_exponent(large)} {_exponent(small)}) {bits(shift, 14, 0)})"
-    exponent = f"(bvadd {exponents} {unsigned(top, 14)} {word(16383 + 104 - 2150, 15)})"
-    sign = bits(f"(bvxor {x} {y})", 63, 63)
-    rounded = f"((_ to_fp 11 53) RNE (fp {sign} {exponent} (concat {fraction} {word(0, 7)})))"
+    rounded = _rounded_product(x, y, product, exponents)
     # Two subnormals have a product below 2^-2044, which rounds to zero.
-    zero = double(f"(concat {sign} {word(0, 63)})")
+    zero = double(f"(bvand (bvxor {x} {y}) {word(2**63)})")
     query.prove(
         "a product is rounded as IEEE's", f"(= {result} (ite {is_normal} {rounded} {zero}))"
     )
     yield "products are IEEE 754's, for all 2^128 pairs"
 
 
-def within_range(query: Query) -> str:
-    """The input x as a double, of which the query then assumes a magnitude below `RANGE`."""
-    query.assume(f"(bvult {bits(query(X), 62, 0)} {word(encoding(RANGE), 63)})")
-    return double(query(X))
+def long_sums(programs: Programs) -> Iterator[str]:
+    _prove_sum(programs.result("long_words.add"), is_general=False)
+    yield "the 64-bit sum is IEEE 754's, for zeros and magnitudes from 2^-950 to 2^1023"
 
 
-def conversions(programs: Programs) -> Iterator[str]:
-    # `fp.eq` allows a zero of either sign.
-    for name, claim in {
-        "floor": "(fp.eq ((_ to_fp 11 53) {result}) (fp.roundToIntegral RTN {x}))",
-        "round": "(fp.eq ((_ to_fp 11 53) {result}) (fp.roundToIntegral RNE {x}))",
-        "round_to_integer": "(= {result} ((_ fp.to_sbv 64) RNE {x}))",
-    }.items():
-        query = Query()
-        goal = claim.format(x=within_range(query), result=query(programs.result(name)))
-        query.prove(f"{name} is IEEE's", goal)
+def long_products(programs: Programs) -> Iterator[str]:
+    root = programs.result("long_words.multiply")
+    wide = only([node for node in find("mul", root) if node.width == 128], "wide product")
+    query = _pairs(is_general=False, unknown=[wide])
+    x, y, _, small = _operands(query)
+    has_zero = f"(= {small} {word(0, 63)})"
+    zero = f"(bvand (bvxor {x} {y}) {word(2**63)})"
+    query.prove("a product with zero is zero", f"(=> {has_zero} (= {query(root)} {zero}))")
 
-    query = Query()
-    x, result = query(X), double(query(programs.result("from_integer")))
-    query.assume(between(1 - RANGE, x, RANGE - 1))
-    query.prove("from_integer is exact", f"(= {result} ((_ to_fp 11 53) RNE {x}))")
-    yield "floor, rounding and conversions are IEEE 754's, for magnitudes below 2^51"
+    query.assume(f"(not {has_zero})")
+    factors = [
+        f"(bvshl {unsigned(_significand(operand), 64)} {word(shift, 128)})"
+        for operand, shift in ((x, 10), (y, 11))
+    ]
+    a, b = map(query, wide.args)
+    orders = (f"(and (= {a} {c}) (= {b} {d}))" for c, d in (factors, factors[::-1]))
+    query.prove("the significands are multiplied", f"(or {' '.join(orders)})")
 
-    for name, last_bit in ("fraction", "#b0"), ("midpoint", "#b1"):
-        query = Query()
-        halves, result = f"(concat {query(X)} {last_bit})", query(programs.result(name))
-        # Adding to the exponent's field multiplies by 2^65.
-        scaled = f"(ite (= {result} {word(0)}) {result} (bvadd {result} {word(65 << 52)}))"
-        goal = f"(= {double(scaled)} ((_ to_fp_unsigned 11 53) RNE {halves}))"
-        query.prove(f"a word's {name} is rounded once", goal)
-    yield "a word becomes a fraction with one rounding, for all 2^64 words"
+    product = query.any_value(106)
+    query.assume(f"(= {query(wide)} (concat #b0 {product} {word(0, 21)}))")
+    query.assume(f"(bvuge {product} {word(2**104, 106)})")
+    wanted = _rounded_product(x, y, product, f"(bvadd {_exponent(x)} {_exponent(y)})")
+    # A product that underflows to zero is out of range.
+    query.assume(f"(not (fp.isZero {wanted}))")
+    query.prove("a product is rounded as IEEE's", _agrees(query, root, wanted, is_general=False))
+    yield "the 64-bit product is IEEE 754's, for zeros and magnitudes from 2^-950 to 2^1023"

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from . import llvm
 from .graph import Programs, parse
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -85,4 +86,8 @@ def trace(work: Path, changes: Iterable[Change] = ()) -> Programs:
     )
     if first != second:
         raise SystemExit("the trace depends on its tag: some code reads a vector's bits directly")
-    return parse(first)
+
+    scalar = shutil.copy(ROOT / "checks/proofs/scalar.rs", copy / "crates/lanner/src")
+    emit = "rustc --edition 2024 --crate-type lib -Copt-level=1 --allow warnings --emit llvm-ir=-"
+    code = subprocess.check_output([*emit.split(), scalar], text=True)
+    return Programs(parse(first).by_name | llvm.read(code))

@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 from flint import arb, fmpq
 
-from .binary64 import within_range
+from .conversions import within_range
 from .evaluate import doubles, encoding, evaluate
 from .graph import (
     Node,

@@ -22,7 +22,7 @@ class Node:
     op: str
     width: int
     args: tuple["Node", ...]
-    # An input's name, or a gather's buffer.
+    # An input's name, a gather's buffer, or a formula's text.
     name: str
     # A constant's bits: one number for all lanes, or one for each.
     lanes: tuple[int, ...]
@@ -152,7 +152,7 @@ def match(pattern: Node, root: Node) -> list[Node] | None:
         bound[part] = node
         if part.op == "input":
             return part.width == node.width
-        shapes = [(n.op, n.width, n.lanes, len(n.args)) for n in (part, node)]
+        shapes = [(n.op, n.width, n.name, n.lanes, len(n.args)) for n in (part, node)]
         return shapes[0] == shapes[1] and all(map(unify, part.args, node.args))
 
     if not unify(pattern, root):

@@ -7,7 +7,7 @@ must fail, and no proof of a round rests on code that another's fault changes.
 from .build import Change
 
 BINARY64, MATH = "arch/emulated/binary64.rs", "math.rs"
-DECODER = "encoding/compressed.rs"
+DECODER, LONG_WORDS = "encoding/compressed.rs", "arch/emulated/long_words.rs"
 
 ROUNDS: list[dict[str, tuple[Change, str]]] = [
     {
@@ -18,6 +18,18 @@ ROUNDS: list[dict[str, tuple[Change, str]]] = [
         "conversions": (
             Change("arch/vector.rs", "nearest + Self::splat(0.0)", "nearest"),
             "floor is IEEE's",
+        ),
+        "long_sums": (
+            Change(LONG_WORDS, "63u64.wrapping_sub(gap)", "64u64.wrapping_sub(gap)"),
+            "a sum with an infinity, a NaN or a tiny term is IEEE's",
+        ),
+        "long_products": (
+            Change(LONG_WORDS, "m >> is_long | m & 1", "m >> is_long"),
+            "a product is rounded as IEEE's",
+        ),
+        "encodings": (
+            Change("arch/emulated/encoding.rs", "0.5f64.to_bits() + 1", "0.5f64.to_bits()"),
+            "round is IEEE's",
         ),
         "tables": (
             Change("arch/simd.rs", "(high + borrow)", "high"),

@@ -56,6 +56,8 @@ def _meaning(node: Node, args: list[str], anything: str) -> str:
         case "constant":
             (value,) = node.lanes
             return word(value, width)
+        case "formula":
+            return node.name.format(*args)
         case "and_not":
             return f"(bvand {a} (bvnot {b}))"
         case "select":
