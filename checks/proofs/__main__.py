@@ -18,6 +18,7 @@ from . import (
     normals,
     ntt,
     tables,
+    thumb,
 )
 from .build import trace
 from .graph import Programs, UnprovedError
@@ -29,6 +30,9 @@ PROOFS: dict[str, Callable[[Programs], Iterator[str]]] = {
     "products": binary64.products,
     "long_sums": binary64.long_sums,
     "long_products": binary64.long_products,
+    "thumb_sums": thumb.sums,
+    "thumb_butterflies": thumb.butterflies,
+    "thumb_products": thumb.products,
     "conversions": conversions.by_sums,
     "encodings": conversions.by_encodings,
     "tables": tables.searches,

@@ -1,19 +1,22 @@
 """The emulated sums and products, against SMT-LIB's IEEE 754.
 
-The general ones are the definitions, and cover all operands. Those of `long_words` are faster, and
-cover the usual ones.
+The general ones are the definitions, and cover all operands. The faster bodies, here
+and in `thumb.py`, cover the usual ones.
 """
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator
 
 from .evaluate import encoding
 from .graph import Node, Programs, X, Y, constant, find, make, match, only, require
-from .solver import Query, bits, double, unsigned, word
+from .solver import Query, between, bits, double, unsigned, word
 
 INFINITY = 2047 << 52
 
 # With this many more bits, a sum is exact unless one term is tiny, and fits binary128.
 GUARD = 59
+
+USUAL = "zeros and magnitudes from 2^-950 to 2^1023"
 
 
 def _exponent(magnitude: str) -> str:
@@ -99,8 +102,8 @@ def _prove_alignment(root: Node, total: Node, is_general: bool) -> None:
     query.prove("only opposites cancel", _zero_rule(x, y, exact))
 
 
-def _prove_rounding(root: Node, total: Node, is_general: bool) -> None:
-    query = _pairs(is_general, unknown=[total])
+def _prove_rounding(root: Node, total: Node, cut: list[Node], is_general: bool) -> None:
+    query = _pairs(is_general, unknown=cut)
     (x, y, large, _), exact = _operands(query), query.any_value(113)
     query.assume(f"(bvult {large} {word(INFINITY, 63)})", _is_folded(query(total), exact))
     sign = bits(f"(ite (= {large} {bits(x, 62, 0)}) {x} {y})", 63, 63)
@@ -111,18 +114,21 @@ def _prove_rounding(root: Node, total: Node, is_general: bool) -> None:
     query.prove("a sum is rounded as IEEE's", _agrees(query, root, wanted, is_general))
 
 
-def _prove_sum(root: Node, is_general: bool) -> None:
-    """Two whole adders take the solver too long to compare, so the proof is cut at the code's sum
-    of significands."""
-    counted = only(find("leading_zeros", root), "count of leading zeros")
-    total = [node for node in find("add", counted) if node.width == 64][-1]
+def prove_sum(root: Node, total: Node, cut: list[Node], is_general: bool) -> None:
+    """Two whole adders take the solver too long to compare, so the proof is cut at the nodes that
+    make up `total`, the code's sum of significands."""
     _prove_alignment(root, total, is_general)
-    _prove_rounding(root, total, is_general)
+    _prove_rounding(root, total, cut, is_general)
+
+
+def _total(root: Node) -> Node:
+    counted = only(find("leading_zeros", root), "count of leading zeros")
+    return [node for node in find("add", counted) if node.width == 64][-1]
 
 
 def sums(programs: Programs) -> Iterator[str]:
     root = programs.result("add")
-    _prove_sum(root, is_general=True)
+    prove_sum(root, _total(root), [_total(root)], is_general=True)
     negated = make("xor", 64, Y, constant(2**63))
     require(match(root, programs.result("subtract")) == [X, negated], "x - y is x + (-y)")
     yield "sums and differences are IEEE 754's, for all 2^128 pairs"
@@ -138,9 +144,23 @@ def _rounded_product(x: str, y: str, product: str, exponents: str) -> str:
     return f"((_ to_fp 11 53) RNE (fp {sign} {exponent} (concat {fraction} {word(0, 7)})))"
 
 
+def schoolbook(places: dict[Node, tuple[int, int]], query: Query, a: str, b: str) -> str:
+    """The product ab, from the code's products of half i of a and half j of b.
+
+    No solver can compare two 53-bit multipliers, so the proofs go round them: they show what goes
+    in, and what is made of any values that come out."""
+    terms = []
+    for part, (i, j) in places.items():
+        halves = [unsigned(bits(v, 32 * k + 31, 32 * k), 32) for v, k in ((a, i), (b, j))]
+        goals = (f"(= {query(arg)} {half})" for arg, half in zip(part.args, halves, strict=True))
+        query.prove("the partial products are those of the significands", *goals)
+        greatest = math.prod(2**21 - 1 if k else 2**32 - 1 for k in (i, j))
+        query.assume(f"(bvule {query(part)} {word(greatest)})")
+        terms.append(f"(bvshl {unsigned(query(part), 64)} {word(32 * (i + j), 128)})")
+    return query.define(f"(bvadd {' '.join(terms)})", 128)
+
+
 def products(programs: Programs) -> Iterator[str]:
-    """No solver can compare two 53-bit multipliers, so the proof goes round the four products of
-    32-bit halves: it shows what goes into them, and what is made of any values that come out."""
     root = programs.result("multiply")
     parts = find("mul", root)
     require(len(parts) == 4, "a product is made of four partial products")
@@ -160,15 +180,8 @@ def products(programs: Programs) -> Iterator[str]:
         shift = f"(ite (= {bits(short_b, bit, bit)} #b1) {word(52 - bit)} {shift})"
     shift = query.define(shift, 64)
     b = query.define(f"(bvshl {short_b} {shift})", 64)
-    terms = []
-    for part, (i, j) in zip(parts, [(1, 1), (0, 1), (1, 0), (0, 0)], strict=True):
-        halves = [unsigned(bits(v, 32 * k + 31, 32 * k), 32) for v, k in ((a, i), (b, j))]
-        goals = (f"(= {query(arg)} {half})" for arg, half in zip(part.args, halves, strict=True))
-        query.prove("the partial products are those of the significands", *goals)
-        # A high half has 21 bits.
-        query.assume(f"(bvule {query(part)} {word(2 ** (64 - 11 * (i + j)) - 1)})")
-        terms.append(f"(bvshl {unsigned(query(part), 64)} {word(32 * (i + j), 128)})")
-    product = query.define(f"(bvadd {' '.join(terms)})", 128)
+    places = dict(zip(parts, [(1, 1), (0, 1), (1, 0), (0, 0)], strict=True))
+    product = schoolbook(places, query, a, b)
 
     is_normal = f"(bvuge {a} {word(2**52)})"
     query.assume(f"(bvult {product} {word(2**106, 128)})")
@@ -183,34 +196,44 @@ def products(programs: Programs) -> Iterator[str]:
     yield "products are IEEE 754's, for all 2^128 pairs"
 
 
+def prove_usual_product(
+    root: Node, parts: list[Node], multiply: Callable[[Query, str, str], str]
+) -> None:
+    """`multiply` gives the 128-bit product of two significands, in terms of the `parts`."""
+    query = _pairs(is_general=False)
+    x, y, _, small = _operands(query)
+    query.assume(f"(= {small} {word(0, 63)})")
+    zero = f"(bvand (bvxor {x} {y}) {word(2**63)})"
+    query.prove("a product with zero is zero", f"(= {query(root)} {zero})")
+
+    query = _pairs(is_general=False, unknown=parts)
+    x, y, _, small = _operands(query)
+    query.assume(f"(distinct {small} {word(0, 63)})")
+    product = multiply(query, _significand(x), _significand(y))
+    query.assume(between(2**104, product, 2**106 - 1, 128))
+    wanted = _rounded_product(x, y, product, f"(bvadd {_exponent(x)} {_exponent(y)})")
+    # A product that underflows to zero is out of range.
+    query.assume(f"(not (fp.isZero {wanted}))")
+    query.prove("a product is rounded as IEEE's", _agrees(query, root, wanted, is_general=False))
+
+
 def long_sums(programs: Programs) -> Iterator[str]:
-    _prove_sum(programs.result("long_words.add"), is_general=False)
-    yield "the 64-bit sum is IEEE 754's, for zeros and magnitudes from 2^-950 to 2^1023"
+    root = programs.result("long_words.add")
+    prove_sum(root, _total(root), [_total(root)], is_general=False)
+    yield f"the 64-bit sum is IEEE 754's, for {USUAL}"
 
 
 def long_products(programs: Programs) -> Iterator[str]:
     root = programs.result("long_words.multiply")
     wide = only([node for node in find("mul", root) if node.width == 128], "wide product")
-    query = _pairs(is_general=False, unknown=[wide])
-    x, y, _, small = _operands(query)
-    has_zero = f"(= {small} {word(0, 63)})"
-    zero = f"(bvand (bvxor {x} {y}) {word(2**63)})"
-    query.prove("a product with zero is zero", f"(=> {has_zero} (= {query(root)} {zero}))")
 
-    query.assume(f"(not {has_zero})")
-    factors = [
-        f"(bvshl {unsigned(_significand(operand), 64)} {word(shift, 128)})"
-        for operand, shift in ((x, 10), (y, 11))
-    ]
-    a, b = map(query, wide.args)
-    orders = (f"(and (= {a} {c}) (= {b} {d}))" for c, d in (factors, factors[::-1]))
-    query.prove("the significands are multiplied", f"(or {' '.join(orders)})")
+    def multiply(query: Query, a: str, b: str) -> str:
+        a, b = (f"(bvshl {unsigned(v, 64)} {word(shift, 128)})" for v, shift in ((a, 10), (b, 11)))
+        c, d = map(query, wide.args)
+        goal = f"(or (and (= {a} {c}) (= {b} {d})) (and (= {a} {d}) (= {b} {c})))"
+        query.prove("the significands are multiplied", goal)
+        query.assume(f"(= {bits(query(wide), 20, 0)} {word(0, 21)})")
+        return f"(bvlshr {query(wide)} {word(21, 128)})"
 
-    product = query.any_value(106)
-    query.assume(f"(= {query(wide)} (concat #b0 {product} {word(0, 21)}))")
-    query.assume(f"(bvuge {product} {word(2**104, 106)})")
-    wanted = _rounded_product(x, y, product, f"(bvadd {_exponent(x)} {_exponent(y)})")
-    # A product that underflows to zero is out of range.
-    query.assume(f"(not (fp.isZero {wanted}))")
-    query.prove("a product is rounded as IEEE's", _agrees(query, root, wanted, is_general=False))
-    yield "the 64-bit product is IEEE 754's, for zeros and magnitudes from 2^-950 to 2^1023"
+    prove_usual_product(root, [wide], multiply)
+    yield f"the 64-bit product is IEEE 754's, for {USUAL}"

@@ -60,6 +60,8 @@ def _copy(work: Path, changes: Iterable[Change]) -> Path:
     avx512 = (source / "arch/avx512.rs").read_text()
     search = _function(avx512, "fn look_up") + _function(avx512, "fn count_above")
     (copy / "avx512_search.rs").write_text(search)
+    thumb = (source / "arch/emulated/thumb.rs").read_text()
+    (copy / "thumb_source.rs").write_text(thumb.partition("use core::arch::asm;")[2])
     # In a program, no machine code is made for what the tracer does not call.
     tracer = ROOT / "checks/proofs/tracer/mod.rs"
     with (source / "lib.rs").rename(source / "main.rs").open("a") as main:
@@ -75,6 +77,7 @@ def trace(work: Path, changes: Iterable[Change] = ()) -> Programs:
         "CARGO_INCREMENTAL": "1",
         "CARGO_TARGET_DIR": str(work / "target"),
         "LANNER_ONLY_BACKEND": "emulated",
+        "THUMB_SOURCE": str(copy / "thumb_source.rs"),
     }
     # Most of the library is unused here, which the compiler would warn of.
     build = "cargo rustc --quiet --locked --package lanner --bin lanner"

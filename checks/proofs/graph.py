@@ -51,6 +51,9 @@ FLOAT_OPERATIONS = {"fadd", "fsub", "fmul"}
 class Program:
     outputs: dict[str, list[Node]] = field(default_factory=lambda: defaultdict(list))
     facts: dict[str, list[list[int]]] = field(default_factory=lambda: defaultdict(list))
+    # Of inline assembly.
+    instructions: list[str] = field(default_factory=list)
+    operands: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +84,12 @@ def parse(text: str) -> Programs:
     programs, program = Programs({}), Program()
     nodes: list[Node] = []
     for kind, label, *rest in map(str.split, text.splitlines()):
+        if kind == "instruction":
+            program.instructions.append(" ".join([label, *rest]))
+            continue
+        if kind == "operands":
+            program.operands = " ".join([label, *rest])
+            continue
         numbers = [int(number) for part in rest for number in part.split(",")]
         if kind == "program":
             program, nodes = programs.by_name.setdefault(label, Program()), []

@@ -7,7 +7,8 @@ must fail, and no proof of a round rests on code that another's fault changes.
 from .build import Change
 
 BINARY64, MATH = "arch/emulated/binary64.rs", "math.rs"
-DECODER, LONG_WORDS = "encoding/compressed.rs", "arch/emulated/long_words.rs"
+LONG_WORDS, THUMB = "arch/emulated/long_words.rs", "arch/emulated/thumb.rs"
+DECODER = "encoding/compressed.rs"
 
 ROUNDS: list[dict[str, tuple[Change, str]]] = [
     {
@@ -25,6 +26,18 @@ ROUNDS: list[dict[str, tuple[Change, str]]] = [
         ),
         "long_products": (
             Change(LONG_WORDS, "m >> is_long | m & 1", "m >> is_long"),
+            "a product is rounded as IEEE's",
+        ),
+        "thumb_sums": (
+            Change(THUMB, "and {sign}, {ah}, #", "and {sign}, {bh}, #"),
+            "a sum with an infinity, a NaN or a tiny term is IEEE's",
+        ),
+        "thumb_butterflies": (
+            Change(THUMB, "eor {e}, {top}, {w}, lsl #11", "mov {e}, {top}"),
+            "a sum with an infinity, a NaN or a tiny term is IEEE's",
+        ),
+        "thumb_products": (
+            Change(THUMB, '"{p}", "{sticky}"', '"{p}", "{one}"'),
             "a product is rounded as IEEE's",
         ),
         "encodings": (

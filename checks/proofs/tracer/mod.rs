@@ -7,6 +7,7 @@ mod avx512;
 mod graph;
 mod programs;
 mod simd;
+mod thumb;
 mod vectors;
 
 use crate::arch::Thresholds;
@@ -15,6 +16,7 @@ use crate::arch::Thresholds;
 pub(crate) fn main() {
     graph::TAG.set(std::env::args().nth(1).and_then(|tag| tag.parse().ok()).expect("a tag"));
     programs::binary64();
+    thumb::programs();
     programs::elementary();
     programs::falcon_samplers();
     programs::solmae_samplers();
