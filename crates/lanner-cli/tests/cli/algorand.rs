@@ -54,9 +54,9 @@ fn a_bad_mnemonic_is_refused_without_printing_a_word() {
 fn a_seed_file_may_be_longer_than_32_bytes_but_not_shorter() {
     let sandbox = Sandbox::new();
     let keygen = "keygen --no-password -o a --scheme algorand-falcon-1024 --seed-file seed";
-    sandbox.write("seed", [0x80; 31]);
+    sandbox.write("seed", [1; 31]);
     sandbox.run(keygen).exits(2, "32 bytes");
-    sandbox.write("seed", [0x80; 48]);
+    sandbox.write("seed", [1; 48]);
     sandbox.ok(keygen);
 }
 
