@@ -25,9 +25,10 @@ pub fn yardstick(degree: usize, operation: Operation, calls: usize) -> Case<'sta
         512 => {
             yardstick_of::<KeyPairGenerator512, SigningKey512, VerifyingKey512>(9, operation, calls)
         }
-        _ => yardstick_of::<KeyPairGenerator1024, SigningKey1024, VerifyingKey1024>(
+        1024 => yardstick_of::<KeyPairGenerator1024, SigningKey1024, VerifyingKey1024>(
             10, operation, calls,
         ),
+        _ => unreachable!("fn-dsa has no degree {degree}"),
     }
 }
 
@@ -123,5 +124,9 @@ pub fn pqclean(degree: usize, operation: Operation, calls: usize) -> Case<'stati
             }
         }};
     }
-    if degree == 512 { case!(falcon512) } else { case!(falcon1024) }
+    match degree {
+        512 => case!(falcon512),
+        1024 => case!(falcon1024),
+        _ => unreachable!("PQClean has no degree {degree}"),
+    }
 }

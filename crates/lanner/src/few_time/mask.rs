@@ -2,7 +2,7 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::{Profile, Token};
+use super::Profile;
 use crate::{
     arch::{Block, Shorts, Simd, kernel},
     memory::{blocks_for, cut, total},
@@ -37,13 +37,8 @@ impl<'a> Mask<'a> {
         Self { generator, u2, image }
     }
 
-    /// Draws a fresh mask for this token's public key. It leaves `work.c` alone.
-    pub fn draw<S: Simd>(&mut self, simd: S, token: &Token, work: &mut Workspace) {
-        self.draw_for(simd, token.profile, token.basis.h, work);
-    }
-
-    /// [`Self::draw`], given the NTT of the public key.
-    pub fn draw_for<S: Simd>(
+    /// Draws a fresh mask for the public key h. It leaves `work.c` alone.
+    pub fn draw<S: Simd>(
         &mut self,
         simd: S,
         profile: &Profile,

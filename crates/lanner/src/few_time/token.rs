@@ -99,7 +99,7 @@ struct Attempts<'a, 'm, A> {
 impl<S: Simd, A: Fn(&Mask, &mut Workspace) -> u64> signing::Attempts<S> for Attempts<'_, '_, A> {
     fn sample(&mut self, simd: S, work: &mut Workspace) -> bool {
         if core::mem::replace(&mut self.is_spent, true) {
-            self.mask.draw_for(simd, self.profile, self.h, work);
+            self.mask.draw(simd, self.profile, self.h, work);
         }
         let squared_length = (self.attempt)(self.mask, work);
         let cap = S::Real::splat(self.profile.cap);

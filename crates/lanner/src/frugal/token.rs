@@ -105,7 +105,7 @@ pub(crate) fn presign<S: Simd>(
     let mut generator = ChaCha::new(&seed, 0);
     let [scratch, polynomials] = cut(memory, layout(n));
     let work = &mut Workspace::beside(scratch, polynomials, n);
-    Mask::view(&mut generator, mask, n).draw_for(simd, profile, h, work);
+    Mask::view(&mut generator, mask, n).draw(simd, profile, h, work);
     Ok((salt, generator))
 }
 

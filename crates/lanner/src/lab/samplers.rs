@@ -15,8 +15,8 @@ use crate::{
     Scheme,
     arch::{Block, Engine, Simd, Vector, dispatch, kernel},
     falcon::{self, BASE_SAMPLER, parameters::SIGMA_MAX},
-    few_time::{Mask, Profile, Token},
-    ntru::{Basis, Workspace},
+    few_time::{Mask, Profile},
+    ntru::Workspace,
     random::{
         candidates::{Candidates, ROLLING, Width},
         chacha::{Entropy, Rows},
@@ -160,12 +160,12 @@ pub fn masks(scheme: Scheme, seed: &[u8], count: usize) -> Result<Masks, Error> 
     let profile = scheme.profile().ok_or(Error::NoSuchPart(scheme, "masks"))?;
     // Under a public key of zero, a mask's image is u1.
     let (mut dice, n) = (Dice::new(seed)?, scheme.degree());
-    let (basis, mut memory) = (zeroed_vec(Basis::blocks(n)), zeroed_vec(Mask::blocks(n)));
+    let (h, mut memory) = (zeroed_vec(n / 32), zeroed_vec(Mask::blocks(n)));
     let coefficients = gather(count, || {
         let generator = &mut dice.generator();
         let mut mask = Mask::view(generator, &mut memory, n);
         Workspace::with(profile.rules.degree, |work| {
-            dispatch!(dice.engine, |simd| mask.draw(simd, &Token::view(profile, &basis), work));
+            dispatch!(dice.engine, |simd| mask.draw(simd, profile, &h, work));
         });
         mask.image.iter().chain(&*mask.u2).map(|&value| centred(value)).collect()
     })?;

@@ -142,7 +142,7 @@ impl Specimen {
         let n = self.lattice.rules.n();
         let (generator, memory) = (&mut ChaCha::new(seed, 0), &mut zeroed_vec(Mask::blocks(n)));
         let mask = &mut Mask::view(generator, memory, n);
-        mask.draw(simd, token, work);
+        mask.draw(simd, token.profile, token.basis.h, work);
         (step(mask, work), self.lattice.u1_and_u2(mask))
     }
 

@@ -70,7 +70,8 @@ impl Ahead {
                     let (salt, mut ahead) =
                         blank(Key::Masked(Arc::clone(&masked)), Mask::blocks(n));
                     let Self { generators: [generator, _], drawn, .. } = &mut **ahead;
-                    Mask::view(generator, drawn, n).draw(simd, &masked.token(), work);
+                    let token = masked.token();
+                    Mask::view(generator, drawn, n).draw(simd, token.profile, token.basis.h, work);
                     (salt, ahead)
                 };
                 Ok((0..uses).map(one_use).collect())

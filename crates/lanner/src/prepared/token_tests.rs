@@ -49,7 +49,7 @@ fn with_token<S: Simd, T>(
     let generator = &mut ChaCha::new(&seed(32).try_into().unwrap(), 0);
     let memory = &mut zeroed_vec(Mask::blocks(n));
     let mask = &mut Mask::view(generator, memory, n);
-    mask.draw(simd, &Token { basis, ..masked.token() }, work);
+    mask.draw(simd, masked.token().profile, basis.h, work);
     work.c[..n].copy_from_slice(&model::hash_to_point(&[&SALT, MESSAGE].concat(), n));
     test(&key, &masked, mask, work)
 }

@@ -45,6 +45,8 @@ impl SigningKey {
     /// # Errors
     /// [`Error::Randomness`].
     pub fn presign_with_rng(&self, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Presignature> {
+        // A changed rounding mode is reported now, and not once a message is waiting.
+        Engine::for_signing()?;
         let first = hedge::draw(rng)?;
         let key = self.key_for_messages(&first)?;
         let mut uses = Vec::with_capacity(self.uses().into());
