@@ -29,7 +29,10 @@ impl Hash {
     /// The one whose collisions are as hard to find as the scheme is to break: SHA-256 at degree
     /// 512, and SHA-512 at 1024.
     pub fn for_scheme(scheme: Scheme) -> Self {
-        if scheme.degree() == 512 { Self::Sha256 } else { Self::Sha512 }
+        match scheme.key_rules().degree {
+            crate::ring::Degree::N512 => Self::Sha256,
+            crate::ring::Degree::N1024 => Self::Sha512,
+        }
     }
 
     /// Its name in a signature.
