@@ -6,7 +6,7 @@ use core::fmt;
 #[cfg(feature = "algorand")]
 use crate::prepared::DeterministicJob;
 use crate::{
-    Error, Form, Result, Scheme,
+    Error, Family, Form, Result, Scheme,
     arch::{Engine, Process, Simd, Wiped, dispatch},
     ntru::Workspace,
     prepared::{Ahead, SharedKey},
@@ -19,6 +19,8 @@ use crate::{
 enum Job {
     /// From a seed that depends on the message. Any number of copies of this are harmless.
     Hedged(SharedKey, Randomness),
+    /// The same, for a signer that waits in a list. Taking it out would leave a copy of what is inline.
+    Presigned(SharedKey, Box<Randomness>),
     /// From draws that `no_snapshots` made before the message.
     Ahead(Box<Wiped<Ahead>>),
     /// From the key and the message alone.
@@ -33,7 +35,7 @@ pub struct Signer {
     scheme: Scheme,
     default_form: Form,
     salt: Salt,
-    /// Private, so that no piece reaches it but through [`Self::hash_for`].
+    /// Private, so that no piece reaches it but through [`Self::begin_piece`].
     hash: Shake256,
     job: Job,
     /// For a use of a presignature or token: the process that made it, and alone may spend it.
@@ -76,6 +78,21 @@ impl Signer {
         Ok(Self::new(engine, key.scheme(), default_form, salt, Job::Hedged(key, randomness), None))
     }
 
+    /// [`Self::hedged`], for a presignature or token that this process alone may spend.
+    pub(crate) fn presigned(
+        key: SharedKey,
+        default_form: Form,
+        randomness: Box<Randomness>,
+    ) -> Result<Self> {
+        let (engine, scheme, origin) =
+            (Engine::for_signing()?, key.scheme(), Some(Process::current()));
+        if scheme.family() == Family::Deterministic {
+            return Ok(Self { origin, ..Self::hedged(key, default_form, [0; _].into())? });
+        }
+        let salt = dispatch!(engine, |simd| key.salt(simd, &randomness));
+        Ok(Self::new(engine, scheme, default_form, salt, Job::Presigned(key, randomness), origin))
+    }
+
     /// Call this once the stack is scrubbed: a signer's padding is copied from it and never wiped.
     pub(crate) fn ahead(
         engine: Engine,
@@ -83,24 +100,28 @@ impl Signer {
         default_form: Form,
         salt: Salt,
         ahead: Box<Wiped<Ahead>>,
+        origin: Process,
     ) -> Self {
-        Self::new(engine, scheme, default_form, salt, Job::Ahead(ahead), Some(Process::current()))
+        Self::new(engine, scheme, default_form, salt, Job::Ahead(ahead), Some(origin))
     }
 
     /// Takes the next piece of the message.
     pub fn update(&mut self, piece: &[u8]) {
-        dispatch!(self.engine, |simd| self.hash_for(piece).absorb(simd, piece));
+        let engine = self.engine;
+        let (hash, rest) = self.begin_piece(piece);
+        dispatch!(engine, |simd| hash.absorb(simd, rest));
     }
 
-    /// The hash, which must absorb this piece next. A deterministic signer's stream takes the piece
-    /// here: if it missed one, the signature would be valid and would reveal the key.
+    /// The hash, and what it must still absorb of this piece. A deterministic signer absorbs it all
+    /// here, in step with its stream.
     #[inline]
-    pub(crate) fn hash_for(&mut self, _piece: &[u8]) -> &mut Shake256 {
+    pub(crate) fn begin_piece<'p>(&mut self, piece: &'p [u8]) -> (&mut Shake256, &'p [u8]) {
         #[cfg(feature = "algorand")]
         if let Job::Deterministic(job) = &mut self.job {
-            dispatch!(self.engine, |simd| job.update(simd, _piece));
+            dispatch!(self.engine, |simd| job.update(simd, &mut self.hash, piece));
+            return (&mut self.hash, &[]);
         }
-        &mut self.hash
+        (&mut self.hash, piece)
     }
 
     /// [`Self::update`], for chained calls.
@@ -143,6 +164,9 @@ impl Signer {
         let salted = (&self.salt, hash);
         Workspace::with(self.scheme.key_rules().degree, |work| match &mut self.job {
             Job::Hedged(key, randomness) => {
+                key.sign(simd, salted, Draws::Hedged(&key.hedge, randomness), form, work)
+            }
+            Job::Presigned(key, randomness) => {
                 key.sign(simd, salted, Draws::Hedged(&key.hedge, randomness), form, work)
             }
             Job::Ahead(ahead) => ahead.spend(simd, salted, form, work),

@@ -1,4 +1,7 @@
 //! Private keys.
+//!
+//! The way from here to the algorithm is `Signer::hedged` for the salt, then `Signer::finish_as`,
+//! `PrivateKey::sign`, the scheme's `Key::sign`, and `signing::sign`.
 
 use alloc::{sync::Arc, vec::Vec};
 use core::fmt;
@@ -154,7 +157,8 @@ impl SigningKey {
         self
     }
 
-    /// The raw private key. Wipe any copy of it.
+    /// The raw private key. Wipe any copy of it. Never load part of an online key as a plain Falcon
+    /// key, which could be made to sign a certificate.
     pub fn as_bytes(&self) -> &[u8] {
         &self.private.encoded
     }
@@ -170,7 +174,7 @@ impl SigningKey {
     /// key, which signs with Falcon's full sampler.
     ///
     /// # Errors
-    /// [`Error::Randomness`].
+    /// [`Error::Randomness`] or [`Error::RoundingMode`].
     #[cfg(feature = "std")]
     pub fn sign(&self, message: &[u8]) -> Result<Vec<u8>> {
         self.sign_with_rng(&mut SysRng, message)

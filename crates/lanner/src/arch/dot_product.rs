@@ -24,8 +24,8 @@ pub(crate) fn dot_product(a: &[i16], b: &[i16]) -> i64 {
     }
     let (mut low, mut high) = (0u32, 0u32);
     for (a, b) in a.as_chunks::<32>().0.iter().zip(b.as_chunks::<32>().0) {
-        // SAFETY: it reads the 64 bytes of each chunk, by words, which Armv7-M may load from any
-        // address. It changes only the registers that it names.
+        // SAFETY: it reads the 64 bytes of each chunk, by words, which Armv7-M loads from any
+        // address of normal memory unless told to trap; the manual asks for both. It changes only the registers that it names.
         unsafe {
             core::arch::asm!(
                 times_four!(times_four!("ldr {x}, [{a}], #4\nldr {y}, [{b}], #4\nsmlald {low}, {high}, {x}, {y}\n")),

@@ -236,7 +236,8 @@ mod tests {
         catch_unwind(AssertUnwindSafe(|| super::scrub_stack_after::<SCRUBBED, ()>(work)))
             .unwrap_err();
         let start: *const u64 = ptr::with_exposed_provenance(place.get());
-        // SAFETY: this thread's stack stays mapped, and a volatile read assumes nothing of it.
+        // SAFETY: Rust gives a dead frame no meaning, so this relies on the machine alone: this
+        // thread's stack stays mapped, and a volatile read makes the compiler assume nothing of it.
         (0..WORDS).filter(|&i| unsafe { start.add(i).read_volatile() } == u64::MAX).count()
     }
 

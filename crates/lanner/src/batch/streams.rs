@@ -31,20 +31,23 @@ pub trait Stream {
 }
 
 macro_rules! streams {
-    ($($stream:ty: $hash:expr),*) => {$(
+    ($($stream:ty: $begin:expr),*) => {$(
         impl Stream for $stream {
             fn update_together(pieces: &mut [(&mut Self, &[u8])]) {
                 let Some(engine) = pieces.first().map(|(stream, _)| stream.engine) else { return };
-                let feeds = &mut pieces.iter_mut().map(|(stream, piece)| ($hash(stream, piece), *piece));
+                let feeds = &mut pieces.iter_mut().map(|(stream, piece)| $begin(stream, piece));
                 dispatch!(engine, |simd| absorb_together(simd, feeds));
             }
         }
     )*};
 }
-streams!(Signer: Signer::hash_for, Verifier: hash_of);
+streams!(Signer: Signer::begin_piece, Verifier: begin_piece);
 
-fn hash_of<'a>(verifier: &'a mut Verifier, _piece: &[u8]) -> &'a mut Shake256 {
-    &mut verifier.hash
+fn begin_piece<'a, 'p>(
+    verifier: &'a mut Verifier,
+    piece: &'p [u8],
+) -> (&'a mut Shake256, &'p [u8]) {
+    (&mut verifier.hash, piece)
 }
 
 /// How many messages one core hashes at once: 8 with AVX-512, 4 with AVX2, and 2 or 1 otherwise.

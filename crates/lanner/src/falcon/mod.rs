@@ -94,11 +94,12 @@ impl<'a> Key<'a> {
         work: &'w mut Workspace,
     ) -> Result<&'w [u8]> {
         let rolling = &mut [Block::zeroed(); TwoStreams::ROLLING];
-        signing::sign(simd, &self.envelope(salt, form), hash, work, |c| {
+        signing::sign(simd, &self.envelope(salt, form), hash, work, |fingerprint_of_c| {
             let sampler_z = match draws {
-                Draws::Hedged(hedge, randomness) => {
-                    TwoStreams::new(ChaCha::two(&hedge.seed(simd, randomness, c)), rolling)
-                }
+                Draws::Hedged(hedge, randomness) => TwoStreams::new(
+                    ChaCha::two(&hedge.seed(simd, randomness, fingerprint_of_c)),
+                    rolling,
+                ),
                 Draws::Ahead(generators, drawn) => TwoStreams::resume(generators.clone(), drawn),
             };
             Attempts { key: self, sampler_z }

@@ -76,7 +76,7 @@ impl Node<'_> {
     ///
     /// Splitting pairs slot i with slot m + i, which then lie in the same vector. So the vector (a, b)
     /// is paired with a copy (b, a), and the lanes of b take the root's negative. In both, splitting
-    /// then gives (a + b)/2 and (a - b)/2w: each child's slots, repeated as it needs them. Merging
+    /// then gives (a + b)/2 and (a - b)/(2w): each child's slots, repeated as it needs them. Merging
     /// gives z0 + w z1 in the lanes of a and z0 - w z1 in those of b, so its first result is the whole
     /// node. Negating is exact, so these are the bits that separate slots would give.
     #[inline(always)]

@@ -53,8 +53,8 @@ pub(crate) struct Checked<'a> {
 /// LDL* (Falcon, algorithm 8) in one slot of the matrix (g00, g01; conj g01, g11). It gives the
 /// conjugate of L10, and D11; D00 is g00.
 ///
-/// g00 is real in theory, but the reference divides by it as a complex number, and its known
-/// answers fix that order of operations.
+/// g00 is real in theory, but the reference divides by it as a complex number, and its sampler
+/// traces fix that order of operations.
 #[inline(always)]
 pub(crate) fn ldl<R: Real>(g00: Complex<R>, g01: Complex<R>, g11: Complex<R>) -> [Complex<R>; 2] {
     let l10_conjugate = g01.mul_conjugate(g00.scale(reciprocal(g00.norm())));

@@ -45,8 +45,23 @@ impl DeterministicJob {
         Ok(Some((engine, view.parameters.salt(), Self { key: Arc::clone(key), stream })))
     }
 
-    pub fn update<S: Simd>(&mut self, simd: S, piece: &[u8]) {
-        scrub_stack_after::<HASH_FRAMES, _>(|| self.stream.absorb(simd, piece));
+    /// Gives a piece of the message to both the stream and the hash of the point.
+    ///
+    /// If those two differed, the signature would be valid and could reveal the key. So each byte is
+    /// read once, into a copy: a C caller's buffer may be a mapped file that another process writes.
+    pub fn update<S: Simd>(&mut self, simd: S, hash: &mut Shake256, piece: &[u8]) {
+        const COPY_LEN: usize = 8 * crate::random::shake::RATE;
+        scrub_stack_after::<{ HASH_FRAMES + COPY_LEN }, _>(|| {
+            let mut copy = [0; COPY_LEN];
+            for part in piece.chunks(COPY_LEN) {
+                let copy = &mut copy[..part.len()];
+                copy.copy_from_slice(part);
+                // Or the compiler could read the caller's bytes in place of the copy.
+                let copy = &*core::hint::black_box(copy);
+                self.stream.absorb(simd, copy);
+                hash.absorb(simd, copy);
+            }
+        });
     }
 
     /// Signs the message, which `hash` too has absorbed, after the salt.

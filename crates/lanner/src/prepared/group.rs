@@ -1,6 +1,7 @@
 //! Signing several messages at once. Each signature is the one that signing alone would give.
 //!
-//! The messages are hashed in vector lanes, and Falcon's first attempts walk the tree abreast.
+//! The messages are hashed in vector lanes, and Falcon's first attempts walk the tree abreast. Those
+//! attempts repeat the steps of [`sign`](crate::signing::sign), and must be kept in step with it.
 
 use alloc::vec::Vec;
 
@@ -98,8 +99,8 @@ impl<'a> Group<'a> {
                 seeds[i] = key.hedge.seed(simd, &randomness[i], &c);
                 Ok(())
             })?;
-            let mut samplers = samplers(&seeds[..count], candidates);
-            falcon.sample_abreast(simd, &mut works, &mut samplers, abreast);
+            let samplers = &mut samplers(&seeds, candidates)[..count];
+            falcon.sample_abreast(simd, &mut works, samplers, abreast);
 
             for (i, work) in works.iter_mut().enumerate() {
                 let envelope = falcon.envelope(&salts[i], form);
@@ -114,14 +115,15 @@ impl<'a> Group<'a> {
     }
 }
 
-/// Falcon's source of integers for each seed. Each wipes its generators when it is dropped.
-pub(super) fn samplers<'a>(seeds: &[Seed], memory: &'a mut [Block]) -> Vec<TwoStreams<'a>> {
-    let buffers = memory.as_chunks_mut::<{ TwoStreams::ROLLING }>().0;
-    seeds
-        .iter()
-        .zip(buffers)
-        .map(|(seed, memory)| TwoStreams::new(ChaCha::two(seed), memory))
-        .collect()
+/// Falcon's source of integers for each seed. They stay on the stack, which the caller scrubs.
+pub(super) fn samplers<'a>(
+    seeds: &[Seed; ABREAST],
+    memory: &'a mut [Block],
+) -> [TwoStreams<'a>; ABREAST] {
+    let mut buffers = cut(memory, [TwoStreams::ROLLING; ABREAST]);
+    core::array::from_fn(|i| {
+        TwoStreams::new(ChaCha::two(&seeds[i]), core::mem::take(&mut buffers[i]))
+    })
 }
 
 /// Gives `consume` the index and the hash of each input, until it fails.

@@ -1,5 +1,5 @@
 //! Keys on the heap: the owners of the memory that the schemes work in, and the choice between
-//! schemes at run time. No cryptography is here, and nothing below this module allocates.
+//! schemes at run time. Nothing below this module allocates.
 
 mod ahead;
 #[cfg(feature = "algorand")]

@@ -229,7 +229,7 @@ fn walking_abreast_gives_each_signature_its_own_first_attempt() {
         let (mut room, mut candidates) =
             (zeroed_vec(abreast_blocks(degree)), zeroed_vec(8 * TwoStreams::ROLLING));
         on_every_backend!(|simd| for count in [8, 5] {
-            let seeds: Vec<_> = (0..count).map(|lane| [(count + lane) as u8; 32]).collect();
+            let seeds = core::array::from_fn(|lane| [(count + lane) as u8; 32]);
             let mut works: Vec<_> = (memory.chunks_mut(Workspace::blocks(degree)).take(count))
                 .map(|memory| Workspace::over(memory, degree))
                 .collect();
@@ -239,7 +239,7 @@ fn walking_abreast_gives_each_signature_its_own_first_attempt() {
             falcon.sample_abreast(
                 simd,
                 &mut works,
-                &mut samplers(&seeds, &mut candidates),
+                &mut samplers(&seeds, &mut candidates)[..count],
                 &mut room,
             );
             for (work, seed) in works.iter_mut().zip(&seeds) {

@@ -4,18 +4,19 @@
 //! the fraction of the centre mu, BerExp (algorithm 14) accepts floor(mu) + z when a uniform u has
 //!
 //! ```text
-//! u  <  ccs exp(z0^2 / 2 sigma_max^2 - (z - r)^2 / 2 sigma'^2)
+//! u  <  ccs exp(z0^2 / (2 sigma_max^2) - (z - r)^2 / (2 sigma'^2))
 //! ```
 //!
 //! Lanner takes logarithms of both sides, so it has no BerExp and no ApproxExp:
 //!
 //! ```text
-//! (z - r)^2  <  2 sigma'^2 (budget + ln ccs),    budget = -ln u + z0^2 / 2 sigma_max^2
+//! (z - r)^2  <  2 sigma'^2 (budget + ln ccs),    budget = -ln u + z0^2 / (2 sigma_max^2)
 //! ```
 //!
 //! A *candidate* is z with its budget. It depends on neither key nor message, so candidates are made
 //! ahead, in vector lanes, and a trial is left with a few additions and products. u always has 64
-//! bits, where the specification reads as few bytes as decide the trial.
+//! bits, where the specification reads as few bytes as decide the trial. docs/samplers.md gives the
+//! precision. This z0 is BaseSampler's, and not the polynomial of that name in ffSampling.
 
 mod one_by_one;
 

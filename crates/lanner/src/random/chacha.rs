@@ -1,4 +1,5 @@
-//! The generator: ChaCha20 (RFC 8439), in pairs of batches of sixteen blocks.
+//! The generator: ChaCha20 (RFC 8439), in pairs of batches of sixteen blocks. It is not the generator
+//! of Falcon's reference: the seed, the layout and the order of reading all differ.
 //!
 //! Output is used as it lies in the lanes. Row w of a batch holds word w of its sixteen blocks;
 //! lane i of the row is that word of block 2i, plus 2^32 times that word of block 2i + 1.

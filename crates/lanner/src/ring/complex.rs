@@ -1,4 +1,4 @@
-//! Complex arithmetic, with the roundings that Falcon's known answers fix.
+//! Complex arithmetic, with the roundings that the traces of Falcon's reference fix.
 
 use core::ops::{Add, Mul, Sub};
 

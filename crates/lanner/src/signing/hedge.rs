@@ -144,9 +144,17 @@ impl Hedge {
         let purpose = match purpose {
             Purpose::Presignature => b"presign",
             Purpose::MaskedKey => b"token  ",
+            // Whether or not the key is then stored.
             Purpose::SamplingKey => b"stored ",
         };
+        #[cfg(target_has_atomic = "ptr")]
         let count = self.count.fetch_add(1, Relaxed) as u64;
+        // Such a core has no threads to share a key between.
+        #[cfg(not(target_has_atomic = "ptr"))]
+        let count = {
+            self.count.store(self.count.load(Relaxed).wrapping_add(1), Relaxed);
+            self.count.load(Relaxed).wrapping_sub(1) as u64
+        };
         let bytes: [u8; 72] = self.derive(simd, purpose, randomness, &count.to_le_bytes());
         let salt = core::array::from_fn(|i| bytes[32 + i]);
         (declassify(salt, "the salt is sent"), core::array::from_fn(|i| bytes[i]))

@@ -3,10 +3,13 @@
 //! A scheme chooses three things: the salt and the rule for retries, both in an [`Envelope`], and how
 //! an attempt is sampled, as its [`Attempts`].
 //!
-//! Two things differ from the specification. It takes the norm from the sampler's FFTs; Lanner runs
-//! the verifier's own test, in integers and from the public key, so that a fault in the sampler or
-//! the FFT cannot release an invalid signature. And its two nested loops, for the norm and for the
-//! length, are one loop here, as both go back to sampling.
+//! It departs from the specification and its reference in these ways:
+//!
+//! - They take the norm from the sampler's FFTs. Lanner runs the verifier's own test, in integers and
+//!   from the public key, so that a fault in the sampler or the FFT cannot release an invalid signature.
+//! - Their two nested loops, for the norm and for the length, are one loop here, with a limit.
+//! - The reference seeds its generator again for each attempt. Lanner's own schemes read on in theirs,
+//!   which is another generator, so the same seed does not give the reference's signature.
 
 use crate::{
     Error, Form, Result,
@@ -39,8 +42,8 @@ pub(crate) struct Envelope<'a> {
     pub form: Form,
 }
 
-/// When to sample again under one salt. A scheme that wants a new salt for each attempt allows one
-/// attempt, and calls [`sign`] again.
+/// When to sample again under one salt. A future scheme that wants a new salt for each attempt can
+/// allow one attempt, and call [`sign`] again.
 #[derive(Clone, Copy)]
 pub(crate) struct Retries {
     pub max_attempts: usize,
@@ -49,10 +52,12 @@ pub(crate) struct Retries {
 }
 
 impl Retries {
-    /// Round-3 Falcon's rule: the salt stays, and a signature must fit the padded form.
+    /// Round-3 Falcon's rule: the salt stays, and a signature must fit the padded form. The
+    /// reference asks that of padded signatures alone. Lanner asks it in every form, or else one salt
+    /// and message could get two different signatures.
     ///
     /// An attempt fails less than one time in ten, so 64 all fail with probability below 2^-200.
-    /// The exception is a round-off token with an unusually long basis: should every other attempt
+    /// The exception is a round-off token with an unusually long basis: should half its attempts
     /// fail, that still leaves 2^-64.
     pub const fn round_3(rules: &Rules) -> Self {
         Self { max_attempts: 64, max_len: rules.padded_len }
@@ -88,14 +93,14 @@ pub(crate) fn sign<'w, S: Simd, A: Attempts<S>>(
 
 impl Envelope<'_> {
     /// If `work.s2` is a signature of `work.c` that may be sent, makes it public and gives its
-    /// length without padding. One branch follows all three tests, so only their sum shows.
+    /// length without padding. One branch follows all three tests, so it shows only whether any failed.
     pub fn check<S: Simd>(&self, simd: S, work: &mut Workspace) -> Option<usize> {
         let (rules, unpadded_len) = (self.rules, self.rules.unpadded_len(simd, work.s2));
         let squared_norm = rules.squared_norm(simd, self.h, work.c, work.scratch.copy_of(work.s2));
         let fails = (squared_norm > rules.beta_squared)
             | exceeds(simd, work.s2, FALCON_LIMIT)
             | (unpadded_len > self.retries.max_len);
-        // Behind a mask that chance does depend on the key a little, as the signature itself does.
+        // For a masked token that chance does depend on the key a little, as the signature does.
         if declassify(fails, "the chance of a retry does not depend on the key") {
             return None;
         }

@@ -104,10 +104,12 @@ impl<'a> Key<'a> {
         let envelope =
             Envelope { rules, h, salt, retries: Retries::round_3(rules), form: Form::Padded };
         let rolling = &mut [Block::zeroed(); ROLLING];
-        signing::sign(simd, &envelope, hash, work, |c| match draws {
-            Draws::Hedged(hedge, randomness) => {
-                Attempts::new(self, ChaCha::two(&hedge.seed(simd, randomness, c)), rolling)
-            }
+        signing::sign(simd, &envelope, hash, work, |fingerprint_of_c| match draws {
+            Draws::Hedged(hedge, randomness) => Attempts::new(
+                self,
+                ChaCha::two(&hedge.seed(simd, randomness, fingerprint_of_c)),
+                rolling,
+            ),
             Draws::Ahead(generators, drawn) => Attempts::resume(self, generators.clone(), drawn),
         })
     }

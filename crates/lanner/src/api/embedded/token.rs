@@ -1,5 +1,5 @@
-//! The masked tokens of the online schemes. They exist only where there is no operating system, and
-//! so no `fork` to copy one.
+//! The masked tokens of the online schemes. Outside the checks they exist only where there is no
+//! operating system, and so no `fork` to copy one.
 
 use rand_core::TryCryptoRng;
 

@@ -1,6 +1,6 @@
 //! Presignatures and tokens in memory.
 
-use alloc::{sync::Arc, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::fmt;
 
 #[cfg(feature = "std")]
@@ -45,16 +45,16 @@ impl SigningKey {
     /// # Errors
     /// [`Error::Randomness`].
     pub fn presign_with_rng(&self, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Presignature> {
-        // A changed rounding mode is reported now, and not once a message is waiting.
-        Engine::for_signing()?;
-        let first = hedge::draw(rng)?;
-        let key = self.key_for_messages(&first)?;
-        let mut uses = Vec::with_capacity(self.uses().into());
-        for randomness in [Ok(first)].into_iter().chain((1..self.uses()).map(|_| hedge::draw(rng)))
-        {
-            let mut signer = Signer::hedged(Arc::clone(&key), self.default_form(), randomness?)?;
-            signer.origin = Some(Process::current());
-            uses.push(signer);
+        let (mut uses, mut key) = (Vec::with_capacity(self.uses().into()), None);
+        for _ in 0..self.uses() {
+            // Drawn where it stays, so that no copy is left to wipe.
+            let mut randomness = Box::new(Randomness::new([0; _]));
+            rng.try_fill_bytes(&mut **randomness).map_err(|_| Error::Randomness)?;
+            let key = match &key {
+                Some(key) => key,
+                None => key.insert(self.key_for_messages(&randomness)?),
+            };
+            uses.push(Signer::presigned(Arc::clone(key), self.default_form(), randomness)?);
         }
         Ok(Presignature { scheme: self.scheme(), default_form: self.default_form(), uses })
     }
@@ -76,7 +76,8 @@ impl SigningKey {
     /// [`Self::presign_no_snapshots`], with 40 bytes of the caller's randomness.
     ///
     /// With the feature `std`, the operating system's is mixed in. Without it, the promise covers
-    /// the source too: it must never repeat, after a restart or for the same key loaded again.
+    /// the source too: it must never repeat, in a forked child, after a restart, or for the same
+    /// key loaded again.
     ///
     /// # Errors
     /// [`Error::Randomness`].
@@ -100,13 +101,16 @@ impl Presignature {
             (Engine::for_signing()?, key.scheme(), key.default_form());
         // All that a deterministic signer draws depends on the message.
         if scheme.family() == Family::Deterministic {
-            let mut signer = key.signer_from(randomness.clone())?;
-            signer.origin = Some(Process::current());
+            let signer =
+                Signer::presigned(Arc::clone(&key.private), default_form, Box::new([0; _].into()))?;
             return Ok(Self { scheme, default_form, uses: alloc::vec![signer] });
         }
+        // Before the draws, so that no fork can give them two owners.
+        let origin = Process::current();
         let uses =
             dispatch!(engine, |simd| Ahead::draw(simd, &key.private, key.uses(), randomness))?;
-        let signer = |(salt, ahead)| Signer::ahead(engine, scheme, default_form, salt, ahead);
+        let signer =
+            |(salt, ahead)| Signer::ahead(engine, scheme, default_form, salt, ahead, origin);
         Ok(Self { scheme, default_form, uses: uses.into_iter().map(signer).collect() })
     }
 

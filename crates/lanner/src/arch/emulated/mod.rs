@@ -128,6 +128,7 @@ macro_rules! operators {
             type Output = Self;
 
             #[inline(always)]
+            #[allow(clippy::suspicious_arithmetic_impl, reason = "a difference flips a sign bit")]
             fn $name(self, other: Self) -> Self {
                 Self::zip(&self, &other, #[inline(always)] |$x, $y| [$body])[0]
             }
