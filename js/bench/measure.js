@@ -10,6 +10,7 @@ import { SigningKey, VerifyingKey, verifyBatch } from "../dist/index.js";
 
 /** Signatures that each verifier takes in turn, so that no processor learns one by heart. */
 const SIGNATURES = 32;
+const TURNS = 21;
 const message = new Uint8Array(32).fill(7);
 
 /** @type {(sign: () => Uint8Array, verify: (signature: Uint8Array) => unknown) => () => void} */
@@ -22,11 +23,12 @@ function verifying(sign, verify) {
 }
 
 /**
- * The median time of a call. The jobs take short turns, so that all meet the same machine.
+ * The median, over turns of `span` milliseconds, of the mean time of a call. The jobs take turns,
+ * so that all meet the same machine.
  *
- * @type {(jobs: Jobs, turns: number, clock: () => number) => Record<string, number>}
+ * @type {(jobs: Jobs, span: number, clock: () => number) => Record<string, number>}
  */
-function race(jobs, turns, clock) {
+function race(jobs, span, clock) {
   /** @type {(job: () => unknown, span: number) => number} */
   function time(job, span) {
     const start = clock();
@@ -41,11 +43,11 @@ function race(jobs, turns, clock) {
     time(job, 400);
     return { name, job, times: /** @type {number[]} */ ([]) };
   });
-  for (let turn = 0; turn < turns; turn++) {
-    for (const { job, times } of runners) times.push(time(job, 10));
+  for (let turn = 0; turn < TURNS; turn++) {
+    for (const { job, times } of runners) times.push(time(job, span));
   }
   return Object.fromEntries(
-    runners.map(({ name, times }) => [name, times.sort((a, b) => a - b)[turns >> 1]]),
+    runners.map(({ name, times }) => [name, times.sort((a, b) => a - b)[TURNS >> 1]]),
   );
 }
 
@@ -103,7 +105,11 @@ export async function measure(degree, clock = () => performance.now()) {
     "verify a batch of 128": { lanner: () => verifyBatch(publicKey, signatures, messages) },
     "sign 1 MiB": signers(new Uint8Array(1 << 20)),
   };
+  // The time of one key varies widely, so a turn must hold many to give their mean.
   return Object.fromEntries(
-    Object.entries(operations).map(([name, jobs]) => [name, race(jobs, 21, clock)]),
+    Object.entries(operations).map(([name, jobs]) => [
+      name,
+      race(jobs, name === "keygen" ? 300 : 10, clock),
+    ]),
   );
 }

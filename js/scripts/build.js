@@ -1,8 +1,8 @@
-// Builds dist/: the entries and their types, with three WebAssembly modules inside the scripts.
+// Builds dist/: the entries and their types, over three WebAssembly modules.
 // It writes nothing to standard output, which belongs to `npm pack`.
 
 import { spawnSync } from "node:child_process";
-import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -82,10 +82,14 @@ function buildModule(feature, path) {
     `import { unpack } from "../../src/unpack.ts";
      export default unpack("${pack(bytes)}", ${String(SHIFT)});`,
   );
-  // Node downloads nothing, and reads base64 several times as fast.
+  // Node can read a file at once, and much faster than it parses a long string. Importing "fs"
+  // would load all that its getters lead to.
+  writeFileSync(`dist/node/${feature}.wasm`, bytes);
   writeFileSync(
     `${folder}/bytes.node.js`,
-    `export default Buffer.from("${bytes.toString("base64")}", "base64");`,
+    `import { createRequire } from "node:module";
+     const file = new URL("${feature}.wasm", import.meta.url);
+     export default createRequire(import.meta.url)("fs").readFileSync(file);`,
   );
   writeFileSync(`${folder}/module.d.ts`, `export * from "./lanner_js.js";`);
 }
@@ -118,7 +122,7 @@ const bundle = (platform, input, output, alias = {}) =>
 
 /** Writes the library's names of schemes and forms, which only the full module spells out. */
 async function writeNames() {
-  await bundle("node", ["build/full/module.js"], { dir: "build", entryFileNames: "probe.js" });
+  await bundle("web", ["build/full/module.js"], { dir: "build", entryFileNames: "probe.js" });
   /** @type {unknown} */
   const probe = await import(new URL("../build/probe.js", import.meta.url).href);
   const { schemeNames, formNames } = /** @type {Record<string, () => string[]>} */ (probe);
@@ -131,6 +135,7 @@ async function writeNames() {
 }
 
 for (const folder of ["build", "dist"]) rmSync(folder, { recursive: true, force: true });
+mkdirSync("dist/node", { recursive: true });
 for (const feature of ["verify", "sign", "full"]) buildModule(feature, path);
 await writeNames();
 for (const [platform, index] of Object.entries({ web: "src/index.ts", node: "src/node.ts" })) {

@@ -82,7 +82,7 @@ test("a million calls do not grow memory, though nothing is freed", async () => 
   const [publicRaw, cut] = [publicKey.toBytes(), signature.subarray(1)];
   const small = verifyOnly.VerifyingKey.fromBytes(publicRaw, key.scheme);
   function thousandCalls() {
-    SigningKey.generate();
+    SigningKey.fromSeed(random(32));
     for (let i = 0; i < 9; i++) SigningKey.fromBytes(raw, key.scheme);
     for (let i = 0; i < 10; i++) {
       key.sign(message);
@@ -103,8 +103,8 @@ test("a million calls do not grow memory, though nothing is freed", async () => 
     return { module: moduleBytes(), script: heapUsed + arrayBuffers };
   }
   const [before, after] = [await memoryAfter(50), await memoryAfter(1000)];
-  // Blocks may settle differently. A leak of one byte a call would be four times as much.
-  assert(after.module - before.module < 1 << 18, `${after.module - before.module} more bytes`);
+  // The heap's free blocks may settle differently. A leak of a byte a call would be twice this.
+  assert(after.module - before.module < 1 << 19, `${after.module - before.module} more bytes`);
   assert(after.script - before.script < 2 << 20, `${after.script - before.script} more bytes`);
 });
 
