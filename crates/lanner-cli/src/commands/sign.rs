@@ -43,7 +43,7 @@ pub struct Sign {
     /// Write signatures as text
     #[arg(short, long)]
     armor: bool,
-    /// The signature's form [default: compressed for Falcon unless the key is a padded one, else padded]
+    /// The signature's form [default: compressed where the scheme has it, unless the key is a padded one]
     #[arg(long, value_parser = options::form(&Form::ALL))]
     form: Option<Form>,
     /// Let a signature replace a file that is no signature of Lanner's
