@@ -9,7 +9,7 @@ from lanner.lab.style import BLUE, GREY, ORANGE, grid
 
 DOCS = Path(__file__).parent.parent / "docs"
 # Each back end's column of ratios, and its colour.
-BACK_ENDS = {"AVX-512": (4, BLUE), "AVX2": (7, ORANGE)}
+BACK_ENDS = {"AVX-512": (4, BLUE), "AVX2": (6, ORANGE)}
 
 
 def rows_of_degree_512() -> list[list[str]]:
