@@ -85,9 +85,9 @@ check_firmware() {
   need qemu-system-arm gcc-arm-none-eabi libnewlib-arm-none-eabi make
   need_rust
   local example=../crates/lanner-c/examples/firmware target=${LANNER_TARGET_DIR:-$PWD/../target}
-  cargo build --quiet --manifest-path ../Cargo.toml --package lanner-cli --target-dir "$target"
+  cargo build --quiet --release --manifest-path ../Cargo.toml --package lanner-cli --target-dir "$target"
   PATH=$rust/bin:$PATH RUSTC_BOOTSTRAP=1 make --silent -C $example check BUILD="$out/example" \
-    LANNER="$target/debug/lanner" CARGO_TARGET_DIR="$out" CARGO_FLAGS="--quiet -Zbuild-std=core"
+    LANNER="$target/release/lanner" CARGO_TARGET_DIR="$out" CARGO_FLAGS="--quiet -Zbuild-std=core"
   # It pays only for verifying Falcon-512: that, its key and its runtime.
   [ "$(arm-none-eabi-size "$out/example/bootloader.elf" | awk 'END { print $1 }')" -le 12288 ] ||
     fail "the bootloader is over 12 KiB"
