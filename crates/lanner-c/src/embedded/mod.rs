@@ -93,6 +93,7 @@ unsafe fn source(random: Option<&Random>) -> Result<Source> {
 
 /// Zeros are `Idle`. The contract keeps the key and the signature alive while it is `Started`.
 #[repr(u32)]
+#[allow(clippy::large_enum_variant, reason = "there is no heap to box it on")]
 pub enum Verification {
     Idle = 0,
     Started(Verifier<'static>),
@@ -146,8 +147,9 @@ macro_rules! verifier {
             status(|| {
                 let verification = needed(verification)?.write(Verification::Idle);
                 // SAFETY: the contract.
-                let (key, signature) =
-                    unsafe { (input(public_key, public_key_len)?, input(signature, signature_len)?) };
+                let key = unsafe { input(public_key, public_key_len) }?;
+                // SAFETY: the contract.
+                let signature = unsafe { input(signature, signature_len) }?;
                 *verification = Verification::Started(checked(Verifier::new(SCHEME, key, signature))?);
                 Ok(())
             })
