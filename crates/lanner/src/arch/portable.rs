@@ -121,4 +121,12 @@ impl Vector for f64 {
 
 impl Real for f64 {
     type Bits = Wrapping<u64>;
+
+    /// The mask is hidden from the compiler. x86 has no conditional move for doubles, so a choice
+    /// between two of them would become a branch.
+    #[inline(always)]
+    fn sign_mask(self) -> Wrapping<u64> {
+        let mask = (f64::to_bits(self) as i64 >> 63) as i32;
+        Wrapping(i64::from(super::secret::opaque(mask)) as u64)
+    }
 }
