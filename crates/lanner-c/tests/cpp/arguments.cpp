@@ -165,6 +165,35 @@ protected:
         TRY(lanner_wipe, array(sk.data(), sk.size()));
     }
 
+    void algorand() {
+        std::string words;
+        for (int i = 0; i < 24; ++i) {
+            words += "abandon ";
+        }
+        words += "invest";
+        TRY(lanner_algorand_signer_from_mnemonic, in(words), made(lanner_signer_free));
+
+        const auto account =
+            lanner::signer::from_seed(lanner::scheme{LANNER_ALGORAND_FALCON_1024}, seed);
+        const lanner::verifier owner = account.public_key();
+        buffer own(LANNER_MAX_SIGNATURE_SIZE);
+        own.resize(account.sign(message, own));
+        const std::size_t longer = own.size() + 39;
+        buffer ordinary(longer);
+        std::size_t len = 0;
+        ASSERT_EQ(lanner_algorand_to_falcon(own.data(), own.size(), ordinary.data(), longer, &len),
+                  LANNER_OK);
+
+        std::uint8_t byte = 0;
+        TRY(lanner_algorand_address, pointer(owner.native_handle()),
+            out<char>(LANNER_ALGORAND_ADDRESS_SIZE), pointer(&byte));
+        TRY(lanner_algorand_salt_version, in(own), pointer(&byte));
+        TRY(lanner_algorand_to_falcon, in(own, LANNER_ERR_INVALID_SIGNATURE), out(longer),
+            length(longer));
+        TRY(lanner_algorand_from_falcon, in(ordinary, LANNER_ERR_INVALID_SIGNATURE),
+            out(own.size()), length(own.size()));
+    }
+
     void key_files() {
         const scratch_directory directory;
         const std::string private_path = directory / "a.key";
@@ -207,6 +236,7 @@ TEST_F(arguments, each_bad_one_of_each_function_is_refused) {
     batches();
     key_files();
     encodings();
+    algorand();
     EXPECT_EQ(tried, declared());
 }
 

@@ -20,9 +20,7 @@ use super::{
     generator::{Generator, Seed},
 };
 use crate::{
-    arch::{
-        Aligned, Bits, Complex, LOW_63, Real, Simd, Vector, declassify, declassify_trials, kernel,
-    },
+    arch::{Aligned, Complex, LOW_63, Real, Simd, Vector, declassify, declassify_trials, kernel},
     falcon::{self, BASE_SAMPLER, Leaf},
     math::logarithm,
     pinning::observe,
@@ -211,13 +209,13 @@ const NEVER: f64 = -1.0;
 fn propose<S: Simd>(first: S::U64, last: S::U64) -> (S::F64, S::F64) {
     let high = (last & S::U64::splat(0xff)) << 1 | first >> 63;
     let low = first & S::U64::splat(LOW_63);
-    let z0 = S::F64::from_integer(S::count_above(&BASE_SAMPLER.rcdt, high, low));
-    let (up, down) = (z0 + S::F64::splat(1.0), S::F64::splat(0.0) - z0);
-    let b = S::F64::from_bits(last << 55).sign_mask();
-    (
-        S::F64::from_bits(b.select(up.to_bits(), down.to_bits())),
-        z0 * z0 * S::F64::splat(INVERSE_SPREAD),
-    )
+    let z0 = S::count_above(&BASE_SAMPLER.rcdt, high, low);
+    // z is z0 + 1 if b is set, and otherwise -z0, which is !z0 + 1. A choice between two doubles
+    // could be compiled to a branch, so it is made in integers.
+    let flip = (last >> 8 & S::U64::splat(1)) - S::U64::splat(1);
+    let z = S::F64::from_integer((z0 ^ flip) + S::U64::splat(1));
+    let z0 = S::F64::from_integer(z0);
+    (z, z0 * z0 * S::F64::splat(INVERSE_SPREAD))
 }
 
 /// The budgets for u = w/256 and for u = (w + 1)/256, each moved outward by the margin.
