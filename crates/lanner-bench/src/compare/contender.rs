@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use lanner::{Family, Scheme, SigningKey};
+use lanner::{Family, SigningKey};
 use serde::Serialize;
 
 use super::{

@@ -1,6 +1,6 @@
 //! Falcon against SOLMAE at both degrees.
 
-use lanner::{Family, Scheme, SigningKey};
+use lanner::{Family, SigningKey};
 use serde::Serialize;
 
 use super::session::{Operation, Session, Subject, Timing};
