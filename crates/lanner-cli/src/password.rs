@@ -92,6 +92,11 @@ impl NewPassword {
         }
     }
 
+    /// Whether `--new-password-file` is given.
+    pub fn names_a_file(&self) -> bool {
+        self.new_password_file.is_some()
+    }
+
     /// Call this before writing a secret in the clear. It fails if a password in the environment
     /// suggests that the user expects encryption, and `--no-password` does not say otherwise.
     pub fn allow_cleartext(&self) -> Result<()> {

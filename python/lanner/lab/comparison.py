@@ -146,7 +146,7 @@ def cost(results: Results) -> Section:
         cells.insert(2, against(ahead, times[BASELINE, "sign"]) if ahead else "")
         pairs = [(it.public_key, base.public_key), (it.signature, base.signature)]
         rows.append([it.scheme, *cells, *(against(*pair, "smaller", "larger") for pair in pairs)])
-    header = ["Key generation", "Signing", "Signing, work done ahead", "Verification"]
+    header = ["Key generation", "Signing", "Signing, no_snapshots", "Verification"]
     header = ["Scheme", *header, "Public key", "Signature"]
     caption = f"Each scheme against {BASELINE}, by median time and by size"
     text = (

@@ -176,8 +176,17 @@ impl Convert {
             old.key = SigningKey::from_bytes(old.key.scheme(), old.key.as_bytes())?;
         }
         let layout = self.layout.or(old.layout.filter(|_| self.in_place)).unwrap_or_default();
-        let password = self.new.choose(self.change_password, old.password)?;
         let format = Format { layout, encoding: self.encoding(identity) };
+        // A raw key cannot be encrypted, so a password in the environment is not meant for it.
+        let is_plain_raw = format.encoding == Encoding::Raw
+            && old.password.is_none()
+            && !self.change_password
+            && !self.new.names_a_file();
+        let password = if is_plain_raw {
+            None
+        } else {
+            self.new.choose(self.change_password, old.password)?
+        };
         let converted = match &password {
             Some(password) => keyfile::encrypt_signing_key(&old.key, format, password)?,
             None => keyfile::encode_signing_key(&old.key, format)?,

@@ -113,6 +113,7 @@ impl<S: Simd, Z: SamplerZ<S>> Walker<S> for Abreast<'_, Z> {
 }
 
 /// One leaf: replaces each signature's two centres with its integers.
+#[inline(always)]
 fn sample_lanes<S: Simd>(
     simd: S,
     mu: &mut Slots<S>,
