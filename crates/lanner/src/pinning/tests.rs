@@ -54,4 +54,6 @@ fn one_regrouped_product_fails_the_digest_on_every_path() {
         assert!(check_one(scheme, path).is_err(), "{scheme} {path:?}");
         IS_PLANTED.set(false);
     }
+    // Or a digest that never matched would pass for one that had caught the regrouping.
+    check().unwrap();
 }
