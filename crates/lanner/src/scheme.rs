@@ -13,11 +13,12 @@ use crate::{
     solmae,
 };
 
-/// Declares [`Scheme`], with one row for each: its id, its name and its parameters.
+/// Declares [`Scheme`], with one row for each: its id, its name, its object identifier and its
+/// parameters.
 macro_rules! schemes {
     ($(
         #[doc = $doc:literal] $(#[cfg($condition:meta)])?
-        $variant:ident = $id:literal, $name:literal, $construction:ident($parameters:path);
+        $variant:ident = $id:literal, $name:literal, $authority:ident($arc:literal), $construction:ident($parameters:path);
     )*) => {
         /// A signature scheme with its parameters.
         ///
@@ -54,28 +55,45 @@ macro_rules! schemes {
                     Scheme::$variant => Construction::$construction(&$parameters),
                 )*}
             }
+
+            #[cfg(feature = "pem")]
+            pub const fn identifier(&self) -> Identifier {
+                match self.scheme {$(
+                    $(#[cfg($condition)])?
+                    Scheme::$variant => Identifier::$authority($arc),
+                )*}
+            }
         }
     };
 }
 
 schemes! {
     /// Round-3 Falcon at NIST category 1.
-    Falcon512 = 1, "falcon-512", Falcon(falcon::FALCON_512);
+    Falcon512 = 1, "falcon-512", Oqs(11), Falcon(falcon::FALCON_512);
     /// Round-3 Falcon at NIST category 5.
-    Falcon1024 = 2, "falcon-1024", Falcon(falcon::FALCON_1024);
+    Falcon1024 = 2, "falcon-1024", Oqs(14), Falcon(falcon::FALCON_1024);
     /// SOLMAE at degree 512.
-    Solmae512 = 3, "solmae-512", Solmae(solmae::SOLMAE_512);
+    Solmae512 = 3, "solmae-512", Lanner(1), Solmae(solmae::SOLMAE_512);
     /// SOLMAE at degree 1024.
-    Solmae1024 = 4, "solmae-1024", Solmae(solmae::SOLMAE_1024);
+    Solmae1024 = 4, "solmae-1024", Lanner(2), Solmae(solmae::SOLMAE_1024);
     /// Few-time tokens whose online signature is a padded Falcon-512 signature.
-    OnlineFalcon512 = 5, "online-falcon-512", Online(few_time::NEAREST_PLANE_512);
+    OnlineFalcon512 = 5, "online-falcon-512", Lanner(3), Online(few_time::NEAREST_PLANE_512);
     /// Few-time tokens whose online signature is a padded Falcon-1024 signature.
-    OnlineFalcon1024 = 6, "online-falcon-1024", Online(few_time::NEAREST_PLANE_1024);
+    OnlineFalcon1024 = 6, "online-falcon-1024", Lanner(4), Online(few_time::NEAREST_PLANE_1024);
     /// Few-time tokens with the round-off preimage, as published.
-    OnlineFalcon512Roundoff = 7, "online-falcon-512-roundoff", Online(few_time::ROUND_OFF_512);
+    OnlineFalcon512Roundoff = 7, "online-falcon-512-roundoff", Lanner(5),
+        Online(few_time::ROUND_OFF_512);
     /// Algorand's deterministic Falcon-1024: see [`algorand`](crate::algorand).
     #[cfg(feature = "algorand")]
-    AlgorandFalcon1024 = 8, "algorand-falcon-1024", Deterministic(deterministic::ALGORAND_1024);
+    AlgorandFalcon1024 = 8, "algorand-falcon-1024", Lanner(6),
+        Deterministic(deterministic::ALGORAND_1024);
+}
+
+/// The object identifier of a scheme's key files, as its last arc under an authority's.
+#[cfg(feature = "pem")]
+pub(crate) enum Identifier {
+    Oqs(u32),
+    Lanner(u32),
 }
 
 /// A [`Family`], with the parameters that its module keeps.
@@ -86,6 +104,18 @@ pub(crate) enum Construction {
     Online(&'static few_time::Profile),
     #[cfg(feature = "algorand")]
     Deterministic(&'static deterministic::Parameters),
+}
+
+impl Construction {
+    #[inline]
+    const fn profile(self) -> Option<&'static few_time::Profile> {
+        match self {
+            Self::Online(profile) => Some(profile),
+            Self::Falcon(_) | Self::Solmae(_) => None,
+            #[cfg(feature = "algorand")]
+            Self::Deterministic(_) => None,
+        }
+    }
 }
 
 /// A scheme's row of the table, with what follows from it.
@@ -116,14 +146,15 @@ impl Row {
             #[cfg(feature = "algorand")]
             Construction::Deterministic(it) => (Family::Deterministic, it.rules, it.rules, 0, 0),
         };
+        let profile_byte = match construction.profile() {
+            Some(profile) => Some(profile.byte),
+            None => None,
+        };
         Self {
             scheme,
             id,
             name,
-            profile_byte: match construction {
-                Construction::Online(profile) => Some(profile.byte),
-                _ => None,
-            },
+            profile_byte,
             family,
             key_rules,
             message_rules,
@@ -299,12 +330,7 @@ impl Scheme {
     /// The parameters of an online scheme.
     #[inline]
     pub(crate) const fn profile(self) -> Option<&'static few_time::Profile> {
-        match self.row().construction() {
-            Construction::Online(profile) => Some(profile),
-            Construction::Falcon(_) | Construction::Solmae(_) => None,
-            #[cfg(feature = "algorand")]
-            Construction::Deterministic(_) => None,
-        }
+        self.row().construction().profile()
     }
 
     /// Bytes of a raw key that come before the Falcon layout.

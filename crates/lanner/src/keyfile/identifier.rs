@@ -6,7 +6,7 @@ use pkcs8::der::{Tag, Tagged, asn1::AnyRef};
 use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier};
 
 use super::{Error, Result};
-use crate::{Scheme, VerifyingKey, api::alias::Alias};
+use crate::{Scheme, VerifyingKey, api::alias::Alias, scheme::Identifier};
 
 const fn oid(dotted: &str) -> ObjectIdentifier {
     ObjectIdentifier::new_unwrap(dotted)
@@ -45,16 +45,9 @@ const ALIASES: [(ObjectIdentifier, Scheme, Alias); 8] = [
 
 /// The object identifier that Lanner gives a scheme's new keys.
 pub const fn identifier(scheme: Scheme) -> ObjectIdentifier {
-    match scheme {
-        Scheme::Falcon512 => under(OQS, 11),
-        Scheme::Falcon1024 => under(OQS, 14),
-        Scheme::Solmae512 => under(LANNER, 1),
-        Scheme::Solmae1024 => under(LANNER, 2),
-        Scheme::OnlineFalcon512 => under(LANNER, 3),
-        Scheme::OnlineFalcon1024 => under(LANNER, 4),
-        Scheme::OnlineFalcon512Roundoff => under(LANNER, 5),
-        #[cfg(feature = "algorand")]
-        Scheme::AlgorandFalcon1024 => under(LANNER, 6),
+    match scheme.row().identifier() {
+        Identifier::Oqs(arc) => under(OQS, arc),
+        Identifier::Lanner(arc) => under(LANNER, arc),
     }
 }
 
