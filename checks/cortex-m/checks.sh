@@ -77,6 +77,7 @@ check_cortex_m() {
   cross build $thumb "${firmware[@]}" --features digest,kernels --bin digest --bin kernels
   kernels
   board digest "$programs/secret"
+  cat "$programs/messages"
   ./scan "$programs/digest"
 }
 

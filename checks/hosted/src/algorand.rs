@@ -1,4 +1,8 @@
-//! Algorand's vectors, with the digests of their centres and quotients.
+//! Algorand's vectors, with the digests of their centres and quotients. The Cortex-M4 runs this too.
+
+extern crate alloc;
+
+use alloc::{string::String, vec::Vec};
 
 use lanner::{Error, Form, Scheme, SigningKey, algorand::SCHEME, forms, pinning};
 use sha2::{Digest, Sha256};
@@ -15,10 +19,10 @@ fn digest_of(values: &[f64]) -> String {
     hex::encode(hash.finalize())
 }
 
-/// Keys are slow under emulation, so it takes one in every `stride` of them.
-pub fn check(stride: usize) {
+/// Keys are slow under emulation, so a quick check takes one in every `stride` of them.
+pub fn check(stride: usize, print: impl Fn(&str)) {
     if SIGNATURES.is_empty() {
-        return println!("SKIPPED: Algorand's vectors need ../shared");
+        return print("SKIPPED: Algorand's vectors need ../shared\n");
     }
     for &(logn, seed, key_digest, quotients_digest) in KEYS.iter().step_by(stride) {
         let scheme = if logn == 10 { SCHEME } else { Scheme::Falcon512 };

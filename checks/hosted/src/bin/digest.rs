@@ -16,5 +16,5 @@ fn main() {
     assert_eq!(digest::digest().map(|byte| format!("{byte:02x}")).concat(), digest::FROZEN);
     lanner::pinning::check().unwrap();
     let is_quick = std::env::var("LANNER_CHECKS_LONG").is_ok_and(|long| long == "false");
-    algorand::check(if is_quick { 16 } else { 1 });
+    algorand::check(if is_quick { 16 } else { 1 }, |line| print!("{line}"));
 }
