@@ -40,6 +40,7 @@ impl<U32: Integer<Lane = u32>> Simd for Tracer<U32> {
     type Register = Self::F64;
     type Real = Lane<f64>;
     type Serial = Lane<f64>;
+    type Several = Self::F64;
     type Trials = Self::F64;
     type KeccakWord = Lane<u64>;
     type KeccakLanes = Lane<u64>;

@@ -44,7 +44,7 @@ fn polynomial_with<R: Real, const CHAINS: usize>(
             part = parts[chain];
         } else {
             for row in lower.iter().rev() {
-                part = part * stride + R::splat(row[chain]);
+                part = (part * stride + R::splat(row[chain])).in_step();
             }
         }
         sum = if chain == CHAINS - 1 { part } else { sum * x + part };
@@ -63,7 +63,7 @@ pub(crate) fn reciprocal<R: Real>(x: R) -> R {
     // The best line on [1, 2] is within 1/17; four Newton steps leave only rounding, under 2 ulp.
     let mut y = R::splat(24.0 / 17.0) - R::splat(8.0 / 17.0) * m;
     for _ in 0..4 {
-        y = y + y * (R::splat(1.0) - m * y);
+        y = (y + y * (R::splat(1.0) - m * y).in_step()).in_step();
     }
     // With M = m 2^52 and Y = y 2^53, Y is right when |2^105 - MY| < M/2. That difference is
     // small, so the low 64 bits of the product give it exactly.
@@ -91,7 +91,7 @@ pub(crate) fn square_root<R: Real>(x: R) -> R {
     let mut r = R::from_bits(word::<R>(0x5fe6_eb50_c7b5_37a9) - (m_bits >> 1));
     let half_m = m * R::splat(0.5);
     for _ in 0..3 {
-        r = r * (R::splat(1.5) - half_m * (r * r));
+        r = (r * (R::splat(1.5) - half_m * (r * r).in_step())).in_step();
     }
     let y = m * r;
     let y = y + (m - y * y) * (r * R::splat(0.5));
@@ -155,6 +155,15 @@ pub(crate) fn exp2<R: Real>(x: R, correction: R) -> R {
     let t = (x - x.round()) + correction;
     let power = R::splat(1.0) + t * polynomial(t, &EXP2_M1);
     R::from_bits(power.to_bits() + (x.round_to_integer() << 52))
+}
+
+/// e^x for a constant from 0 to 25.
+pub(crate) const fn exp_series(x: f64) -> f64 {
+    let (mut sum, mut k) = (1.0, 100);
+    while k > 0 {
+        (sum, k) = (1.0 + sum * x / k as f64, k - 1);
+    }
+    sum
 }
 
 /// (bits + offset) / 2^64 with a single rounding, for an offset of 0 or 1/2.

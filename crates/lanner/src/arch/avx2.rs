@@ -106,7 +106,28 @@ pub(super) const ROUND_DOWN: i32 = _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC;
 impl Real for F64 {
     type Bits = U64;
 
-    intrinsic! { fn floor(self) -> Self { Self(_mm256_round_pd::<ROUND_DOWN>(self.0)) } }
+    intrinsic! {
+        fn floor(self) -> Self { Self(_mm256_round_pd::<ROUND_DOWN>(self.0)) }
+        fn round(self) -> Self {
+            Self(_mm256_round_pd::<{ _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC }>(self.0))
+        }
+    }
+
+    // MemorySanitizer would report the operand.
+    #[cfg(not(memory_sanitizer))]
+    intrinsic! { fn in_step(self) -> Self { Self(in_order(self.0)) } }
+}
+
+/// The same value. Empty assembly that is not marked pure keeps its place among others like it.
+#[cfg(not(memory_sanitizer))]
+#[inline]
+#[target_feature(enable = "avx")]
+unsafe fn in_order(mut value: __m256d) -> __m256d {
+    // SAFETY: the template holds no instruction.
+    unsafe {
+        core::arch::asm!("/* {} */", inout(ymm_reg) value, options(nomem, nostack, preserves_flags))
+    };
+    value
 }
 
 /// [`Simd::exchange`] within one register, on runs of `bytes` bytes.
@@ -153,6 +174,7 @@ impl Simd for Avx2 {
     type Register = F64;
     type Real = f64;
     type Serial = F64;
+    type Several = Wide<Self::F64, 2>;
     type Trials = F64;
     type KeccakWord = Wrapping<u64>;
     type KeccakLanes = U64;
@@ -227,6 +249,13 @@ impl Simd for Avx2 {
         fn widen(integers: &[i16; 8]) -> Self::F64 {
             let [low, high]: [__m128i; 2] = cast(_mm256_cvtepi16_epi32(cast(*integers)));
             Wide([F64(_mm256_cvtepi32_pd(low)), F64(_mm256_cvtepi32_pd(high))])
+        }
+
+        fn narrow(integers: Self::U64) -> [i16; 8] {
+            // With the upper bits cleared, the saturating packs only move lanes.
+            let Wide([low, high]) = integers & Wide([U64(_mm256_set1_epi64x(0xffff)); 2]);
+            let [even, odd]: [__m128i; 2] = cast(_mm256_packus_epi32(low.0, high.0));
+            cast(_mm_shuffle_epi32::<0xd8>(_mm_packus_epi32(even, odd)))
         }
 
         fn sign_bits(vector: Self::F64) -> u8 {

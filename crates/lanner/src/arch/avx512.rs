@@ -148,6 +148,7 @@ impl Simd for Avx512 {
     type Register = F64;
     type Real = f64;
     type Serial = F64;
+    type Several = Wide<F64, 4>;
     type Trials = F64;
     type KeccakWord = U64x2;
     type KeccakLanes = U64;

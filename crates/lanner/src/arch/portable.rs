@@ -23,6 +23,7 @@ where
     type Register = F;
     type Real = R;
     type Serial = R;
+    type Several = F;
     type Trials = Trials;
     type KeccakWord = Wrapping<u64>;
     type KeccakLanes = Wrapping<u64>;
@@ -31,15 +32,6 @@ where
     #[inline(always)]
     fn run<K: Site, T>(self, body: impl FnOnce() -> T) -> T {
         K::kernel(body)
-    }
-
-    /// One lane at a time, so that the number stays in registers.
-    #[cfg(microcontroller)]
-    #[inline(never)]
-    fn count_above(table: &super::Thresholds, high: Self::U64, low: Self::U64) -> Self::U64 {
-        Wide(core::array::from_fn(|lane| {
-            Wrapping(table.count_above_one(high.0[lane].0, low.0[lane].0).into())
-        }))
     }
 }
 

@@ -24,6 +24,8 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     type Real: Real;
     /// The widest vector that costs no more than one value, for steps that wait on each other.
     type Serial: Real;
+    /// One, two or four `F64`s, for long chains of operations: one alone may leave units idle.
+    type Several: Real;
     /// One, four or eight binary64 values: the candidates that a sampler tries at once.
     type Trials: Real;
     /// The fastest home for the words of one Keccak state. Only its first lane is used.

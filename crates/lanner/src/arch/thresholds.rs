@@ -1,7 +1,5 @@
 //! A table that secret numbers are ranked in.
 
-use super::secret::opaque;
-
 /// A number of up to 126 bits is split into `high` 2^63 + `low`, so that differences keep their sign.
 pub(crate) const LOW_63: u64 = u64::MAX >> 1;
 
@@ -42,22 +40,6 @@ impl Thresholds {
             #[cfg(test)]
             entries,
         }
-    }
-
-    /// [`Simd::count_above`](super::Simd::count_above) for one number, whose `high` is below 2^31.
-    #[inline(never)]
-    pub fn count_above_one(&self, high: u64, low: u64) -> u32 {
-        let (long, all, high) = (self.longer_than(63), self.longer_than(0), high as u32);
-        // The top bit of a difference tells whether it is negative.
-        let is_below = |entry: u64| (low.wrapping_sub(entry) >> 63) as u32;
-        let mut count = 0u32;
-        for (&entry_high, &entry_low) in self.high[..long].iter().zip(&self.low) {
-            let difference = high.wrapping_sub(is_below(entry_low)).wrapping_sub(entry_high as u32);
-            count = count.wrapping_add(difference >> 31);
-        }
-        let short =
-            self.low[long..all].iter().map(|&entry| is_below(entry)).fold(0, u32::wrapping_add);
-        count.wrapping_add(short & opaque(high.wrapping_sub(1) as i32 >> 31) as u32)
     }
 
     /// How many entries have more than this many bits.

@@ -25,6 +25,22 @@ pub(crate) trait Vector: Pod {
         vector[0]
     }
 
+    /// The vector whose ith part is `part(i)`.
+    #[inline(always)]
+    fn join<V: Vector>(mut part: impl FnMut(usize) -> V) -> Self {
+        let mut vector = [Self::zeroed()];
+        for (i, slot) in bytemuck::cast_slice_mut(&mut vector).iter_mut().enumerate() {
+            *slot = part(i);
+        }
+        vector[0]
+    }
+
+    /// The inverse of [`Vector::join`].
+    #[inline(always)]
+    fn parts<V: Vector>(&self) -> &[V] {
+        bytemuck::cast_slice(core::slice::from_ref(self))
+    }
+
     /// The first `LANES` of `lanes`, which need no alignment.
     #[inline(always)]
     fn load(lanes: &[Self::Lane]) -> Self {
@@ -118,6 +134,13 @@ pub(crate) trait Real:
         [self + other, self - other]
     }
 
+    /// The same value, with every register of it computed before any goes on. To save registers, the
+    /// compiler would run their chains one after another, each waiting on itself.
+    #[inline(always)]
+    fn in_step(self) -> Self {
+        self
+    }
+
     /// The bits of `math::reciprocal`, if this type has a faster way to them.
     #[inline(always)]
     fn own_reciprocal(self) -> Option<Self> {
@@ -161,7 +184,7 @@ pub(crate) trait Real:
         nearest - Self::from_bits(rounded_up & Self::splat(1.0).to_bits())
     }
 
-    /// The nearest integer, ties to even, of a value of magnitude below 2^51.
+    /// The nearest integer, ties to even, of a value of magnitude below 2^51. A zero has either sign.
     #[inline(always)]
     fn round(self) -> Self {
         (self + Self::splat(ROUNDER)) - Self::splat(ROUNDER)

@@ -91,5 +91,9 @@ impl<V: Real, const N: usize> Real for Wide<V, N> {
 
     const IS_BULKY: bool = V::IS_BULKY || size_of::<Self>() > 64;
 
-    for_each_part! { fn floor(self); }
+    for_each_part! {
+        fn floor(self);
+        fn round(self);
+        fn in_step(self);
+    }
 }

@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     arch::{Aligned, Complex, LOW_63, Real, Simd, Vector, declassify, declassify_trials, kernel},
-    falcon::{self, BASE_SAMPLER, Leaf},
+    falcon::{self, Leaf, parameters::RCDT},
     math::logarithm,
     pinning::observe,
 };
@@ -209,7 +209,7 @@ const NEVER: f64 = -1.0;
 fn propose<S: Simd>(first: S::U64, last: S::U64) -> (S::F64, S::F64) {
     let high = (last & S::U64::splat(0xff)) << 1 | first >> 63;
     let low = first & S::U64::splat(LOW_63);
-    let z0 = S::count_above(&BASE_SAMPLER.rcdt, high, low);
+    let z0 = S::count_above(&RCDT, high, low);
     // z is z0 + 1 if b is set, and otherwise -z0, which is !z0 + 1. A choice between two doubles
     // could be compiled to a branch, so it is made in integers.
     let flip = (last >> 8 & S::U64::splat(1)) - S::U64::splat(1);

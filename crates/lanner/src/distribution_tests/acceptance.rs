@@ -2,11 +2,11 @@
 
 use std::{println, vec::Vec};
 
-use bytemuck::Zeroable;
+use bytemuck::{Zeroable, cast_slice};
 
 use crate::{
     Scheme,
-    arch::{Engine, LOW_63, Simd},
+    arch::{Engine, Simd, on_every_backend},
     falcon::BASE_SAMPLER,
     lab::{
         samplers::{Sampler, integers_from},
@@ -14,31 +14,10 @@ use crate::{
     },
     math::tests::{Fixed, words},
     random::{
+        base_sampler::{BaseSampler, GROUPS},
         chacha::{Batch, Entropy},
-        half_gaussian::HalfGaussian,
     },
 };
-
-/// What a candidate is made from.
-#[derive(Clone, Copy)]
-struct Draw {
-    /// The uniform value that is looked up in the table.
-    index: u128,
-    upward: bool,
-    u: u64,
-}
-
-impl Draw {
-    fn write(self, batch: &mut Batch, position: usize) {
-        let (group, lane, high) = (position / 8, position % 8, (self.index >> 63) as u64);
-        batch[2 * group].0[lane] = self.index as u64 & LOW_63 | u64::from(self.upward) << 63;
-        batch[2 * group + 1].0[lane] = self.u;
-        for (row, field) in [(14, high & 511), (15, high >> 9)] {
-            let word = &mut batch[row].0[lane];
-            *word = *word & !(511 << (9 * group)) | field << (9 * group);
-        }
-    }
-}
 
 /// Gives the same batch for ever.
 struct Stuck(Batch);
@@ -49,57 +28,52 @@ impl Entropy for Stuck {
     }
 }
 
-/// Candidates at 0 or 1 with the least u, which are always accepted.
-fn sure_batch(proposal: &HalfGaussian, upward: bool) -> Batch {
-    let mut batch = Batch::zeroed();
-    (0..56)
-        .for_each(|i| Draw { index: proposal.rcdt.entries[0], upward, u: 0 }.write(&mut batch, i));
-    batch
-}
-
-fn proposal_of(scheme: Scheme) -> &'static HalfGaussian {
+pub(super) fn proposal_of(scheme: Scheme) -> &'static BaseSampler {
     match Sampler::of(scheme) {
         Sampler::Solmae(parameters) => parameters.base,
         Sampler::Falcon(_) => &BASE_SAMPLER,
     }
 }
 
-/// How many of the 2^64 values of u accept the candidate (k, `upward`).
-fn accepting_words(scheme: Scheme, centre: f64, width: f64, k: usize, upward: bool) -> u128 {
+/// How many of its step's uniform numbers accept the candidate (k, `upward`).
+fn accepting_numbers(scheme: Scheme, centre: f64, width: f64, k: usize, upward: bool) -> u128 {
     let (engine, proposal) = (Engine::active().unwrap(), proposal_of(scheme));
-    let index = proposal.rcdt.entries.get(k).copied().unwrap_or(0);
-    let mut source = Stuck(sure_batch(proposal, !upward));
-    count_words(|u| {
-        Draw { index, upward, u: u as u64 }.write(&mut source.0, 0);
-        let z = integers_from(engine, &mut source, scheme, centre, width, 1)[0];
-        (f64::from(z) > centre) == upward
-    })
-}
-
-/// How many 64-bit words a test accepts, if they are the least ones.
-fn count_words(mut accepts: impl FnMut(u128) -> bool) -> u128 {
-    let (mut low, mut high) = (0u128, 1 << 64);
+    // The candidates after it are on the other side, and always accepted.
+    let mut source = Stuck(Batch::zeroed());
+    (0..8 * GROUPS).for_each(|i| proposal.plant(&mut source.0, i, (0, !upward), 0));
+    let (mut low, mut high) = (0, u128::from(proposal.areas()[k]) << 64);
     while low < high {
-        let u = (low + high) / 2;
-        if accepts(u) { low = u + 1 } else { high = u }
+        let depth = (low + high) / 2;
+        proposal.plant(&mut source.0, 0, (k, upward), depth);
+        let z = integers_from(engine, &mut source, scheme, centre, width, 1)[0];
+        if (f64::from(z) > centre) == upward { low = depth + 1 } else { high = depth }
     }
     low
 }
 
-/// The relative error of the chance `words` / 2^64, beyond an absolute 2^-63.
-fn relative_error(exact: &Fixed, words: u128) -> f64 {
-    (exact.distance(Fixed::fraction(words, 64)) - 2f64.powi(-63)).max(0.0) / exact.to_f64()
+/// An area as it should be and as it is found. The relative error, beyond a shortfall of one number.
+fn relative_error([exact, found]: &[Fixed; 2]) -> f64 {
+    let allowance = if found < exact { 2f64.powi(-64) } else { 0.0 };
+    (exact.distance(found.clone()) - allowance).max(0.0) / exact.to_f64().max(f64::MIN_POSITIVE)
 }
 
-/// The binary logarithms of the relative error beyond an absolute 2^-63: the worst, and the mean
-/// over the candidates as they are proposed. `skew` scales the width that the sampler is given.
-fn errors(scheme: Scheme, rounds: usize, skew: f64) -> [f64; 2] {
-    let (mut next, range) = (words(6), widths(scheme));
+/// The Renyi divergence of order 513, which is what Falcon's analysis uses, less 1.
+fn divergence(areas: &[[Fixed; 2]]) -> f64 {
+    let totals = [0, 1].map(|i| areas.iter().map(|area| area[i].clone()).sum::<Fixed>());
+    let terms = areas.iter().filter(|[_, found]| found.to_f64() > 0.0).map(|[exact, found]| {
+        let chance = found.clone() / &totals[1];
+        ((chance.clone() * &totals[0] / exact).ln() * 512.0).exp() * chance
+    });
+    terms.sum::<Fixed>().ln().to_f64() / 512.0
+}
+
+/// The binary logarithms of the relative error, at worst and on average over the candidates as they
+/// are proposed, and of the greatest divergence. `skew` scales the width that the sampler is given.
+fn errors(scheme: Scheme, rounds: usize, skew: f64) -> [f64; 3] {
+    let (mut next, range, proposal) = (words(6), widths(scheme), proposal_of(scheme));
     let mut uniform = || next() as f64 * 2f64.powi(-64);
     let (&narrowest, &widest) = (range.start(), range.end());
-    let base = Fixed::from((widest * 1e4).round()) / 1e4;
-    let base_exponent = Fixed::from(0.5) / base.clone().square();
-    let (mut worst, mut sum, mut weights) = (0f64, 0.0, 0.0);
+    let (mut worst, mut sum, mut farthest) = (0f64, 0.0, 0f64);
     for round in 0..rounds {
         let edges = [0.0, 0.5, -1e-20, 1e-20, 1.0 - f64::EPSILON / 2.0, -4097.0];
         let random = (uniform() - 0.5) * [2.0, 8000.0][round % 2];
@@ -107,33 +81,36 @@ fn errors(scheme: Scheme, rounds: usize, skew: f64) -> [f64; 2] {
         let width = [narrowest, widest, narrowest + (widest - narrowest) * uniform()][round % 3];
         // Falcon defines a leaf by its binary64 1/sigma; SOLMAE's eta is a decimal.
         let (inverse, ccs) = match Sampler::of(scheme) {
-            Sampler::Solmae(_) => (Fixed::from(1.0) / &base, 1.0.into()),
+            Sampler::Solmae(_) => (Fixed::from(1e4) / (widest * 1e4).round(), 1.0.into()),
             Sampler::Falcon(_) => (width.recip().into(), Fixed::from(width.recip()) * narrowest),
         };
-        for (k, upward) in
-            (0..=proposal_of(scheme).rcdt.entries.len()).flat_map(|k| [(k, false), (k, true)])
-        {
-            let z = centre.floor() + if upward { k as f64 + 1.0 } else { -(k as f64) };
-            let proposed = base_exponent.clone() * (k * k) as f64;
-            let wanted = ((Fixed::from(z) - centre) * &inverse).square() * 0.5;
-            let exact = ((proposed.clone() - wanted).exp() * &ccs).min(1.0.into());
-            let words = accepting_words(scheme, centre, width * skew, k, upward);
-            let (error, weight) = (relative_error(&exact, words), (-proposed.to_f64()).exp());
-            (worst, sum, weights) = (worst.max(error), sum + weight * error, weights + weight);
+        let mut areas = Vec::new();
+        for (k, step) in proposal.areas().into_iter().enumerate() {
+            for upward in [false, true] {
+                let z = centre.floor() + if upward { k as f64 + 1.0 } else { -(k as f64) };
+                let exponent = ((Fixed::from(z) - centre) * &inverse).square() * 0.5;
+                let numbers = accepting_numbers(scheme, centre, width * skew, k, upward);
+                let area = [(-exponent).exp() * &ccs / proposal.unit, Fixed::fraction(numbers, 64)];
+                let error = relative_error(&area);
+                (worst, sum) = (worst.max(error), sum + f64::from(step) * 2f64.powi(-32) * error);
+                areas.push(area);
+            }
         }
+        farthest = farthest.max(divergence(&areas));
     }
-    [worst, sum / weights].map(f64::log2)
+    [worst, sum / rounds as f64, farthest].map(f64::log2)
 }
 
-fn is_precise([worst, mean]: [f64; 2]) -> bool {
-    worst < -44.0 && mean < -48.0
+fn is_precise([worst, mean, divergence]: [f64; 3]) -> bool {
+    worst < -44.0 && mean < -48.0 && divergence < -90.0
 }
 
 fn check_precision(rounds: usize) {
     let schemes = [Scheme::Falcon512, Scheme::Falcon1024, Scheme::Solmae512, Scheme::Solmae1024];
     let all = schemes.map(|scheme| errors(scheme, rounds, 1.0));
-    for (scheme, [worst, mean]) in schemes.iter().zip(all) {
+    for (scheme, [worst, mean, divergence]) in schemes.iter().zip(all) {
         println!("{scheme}: acceptance 2^{worst:.1} at worst, 2^{mean:.1} on average");
+        println!("{scheme}: divergence 1 + 2^{divergence:.1}");
     }
     assert!(all.into_iter().all(is_precise));
     for (falcon, solmae) in all[..2].iter().zip(&all[2..]) {
@@ -157,25 +134,29 @@ fn a_width_that_is_wrong_in_its_fiftieth_bit_is_caught() {
     assert!(!is_precise(errors(Scheme::Falcon512, 24, 1.0 + 2f64.powi(-49))));
 }
 
-/// No histogram reaches the ends of the tables, or sees one of an index's low bits.
+/// No histogram reaches the last steps, or sees where a step ends.
 #[test]
-fn every_table_entry_divides_two_magnitudes_in_every_lane() {
-    let engine = Engine::active().unwrap();
-    for scheme in [Scheme::Falcon512, Scheme::Solmae512, Scheme::Solmae1024] {
-        let proposal = proposal_of(scheme);
-        let ends = [0, (1 << proposal.bits) - 1];
-        let steps = proposal.rcdt.entries.iter().flat_map(|&entry| [entry - 1, entry]);
-        let indices: Vec<_> = steps.chain(ends).collect();
-        for shift in 0..indices.len() {
-            let (mut batch, mut expected) = (Batch::zeroed(), Vec::new());
-            for (position, &index) in indices.iter().cycle().skip(shift).take(56).enumerate() {
-                Draw { index, upward: false, u: 0 }.write(&mut batch, position);
-                expected
-                    .push(-(proposal.rcdt.entries.iter().filter(|&&e| e > index).count() as i32));
+fn every_step_ends_where_the_next_begins_in_every_lane() {
+    fn test<S: Simd>(simd: S, proposal: &BaseSampler) {
+        let ends = |(k, area)| [0, (u128::from(area) << 64) - 1].map(|depth| (k, depth));
+        let numbers: Vec<_> = proposal.areas().into_iter().enumerate().flat_map(ends).collect();
+        assert_eq!(proposal.areas().iter().sum::<u32>(), 1 << 31);
+        for (shift, upward) in (0..numbers.len()).flat_map(|shift| [(shift, false), (shift, true)])
+        {
+            let planted = || numbers.iter().cycle().skip(shift).take(8 * GROUPS).enumerate();
+            let (mut batch, [mut z, mut budgets]) = (Batch::zeroed(), Zeroable::zeroed());
+            planted()
+                .for_each(|(i, &(k, depth))| proposal.plant(&mut batch, i, (k, upward), depth));
+            proposal.propose(simd, &batch, &mut z, &mut budgets);
+            let [z, budgets]: [&[f64]; 2] = [cast_slice(&z), cast_slice(&budgets)];
+            for (i, &(k, depth)) in planted() {
+                assert_eq!(z[i], if upward { k as f64 + 1.0 } else { -(k as f64) });
+                let v = (depth + 1) as f64 * 2f64.powi(-64) * proposal.unit;
+                assert!((budgets[i] + v.ln()).abs() < 1e-13);
             }
-            // At the proposal's own width and an integer centre, the least u accepts them all.
-            let width = *widths(scheme).end();
-            assert_eq!(integers_from(engine, &mut Stuck(batch), scheme, 0.0, width, 56), expected);
         }
+    }
+    for scheme in [Scheme::Falcon512, Scheme::Solmae512, Scheme::Solmae1024] {
+        on_every_backend!(|simd| test(simd, proposal_of(scheme)));
     }
 }

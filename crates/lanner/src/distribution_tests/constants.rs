@@ -3,13 +3,16 @@
 use core::f64::consts::PI;
 use std::{println, vec::Vec};
 
+use super::acceptance::proposal_of;
 use crate::{
     Scheme,
     falcon::{
         BASE_SAMPLER, FALCON_512, FALCON_1024,
-        parameters::{LENGTH_BOUND, SIGMA_MAX},
+        parameters::{LENGTH_BOUND, RCDT, SIGMA_MAX},
     },
+    lab::widths,
     math::tests::Fixed,
+    random::base_sampler::BaseSampler,
     solmae::{SOLMAE_512, SOLMAE_1024},
 };
 
@@ -26,30 +29,35 @@ fn total(values: &[Fixed]) -> Fixed {
 }
 
 #[test]
-fn the_proposals_tables_are_their_half_gaussians_rounded_down() {
-    for (proposal, sigma, divergence) in [
-        (&BASE_SAMPLER, 18205.0, -77.5),
-        (SOLMAE_512.base, 13380.0, -79.0),
-        (SOLMAE_1024.base, 13510.0, -79.0),
-    ] {
-        let spread = (Fixed::from(sigma) / 1e4).square() * 2.0;
-        assert_eq!(proposal.two_sigma_squared, spread.to_f64());
-        let (weights, bits) = (weights(&spread), proposal.bits);
-        let exact: Vec<_> = weights.iter().map(|weight| weight.clone() / total(&weights)).collect();
-        let mut masses: Vec<_> =
-            exact.iter().map(|p| p.floor_at(bits)).take_while(|&mass| mass > 0).collect();
-        let tails: Vec<u128> = (1..masses.len()).map(|k| masses[k..].iter().sum()).collect();
-        assert_eq!(proposal.rcdt.entries, tails);
+fn the_rcdt_is_its_half_gaussian_rounded_down() {
+    let weights = weights(&((Fixed::from(18205.0) / 1e4).square() * 2.0));
+    let mass = |weight: &Fixed| (weight.clone() / total(&weights)).floor_at(72);
+    let masses: Vec<_> = weights.iter().map(mass).take_while(|&mass| mass > 0).collect();
+    let tails: Vec<u128> = (1..masses.len()).map(|k| masses[k..].iter().sum()).collect();
+    assert_eq!(RCDT.entries, tails);
+}
 
-        // The Renyi divergence of order 513, which is what Falcon's analysis uses.
-        masses[0] = (1 << bits) - tails[0];
-        let terms = masses.iter().zip(&exact).map(|(&mass, exact)| {
-            let p = Fixed::fraction(mass, bits);
-            ((p.clone() / exact).ln() * 512.0).exp() * p
-        });
-        let excess = (terms.sum::<Fixed>().ln().to_f64() / 512.0).log2();
-        println!("Width {sigma}e-4: divergence 1 + 2^{excess:.1}");
-        assert!(excess < divergence);
+/// Whether each step is above the weight of its integers at each of the scheme's widths, with room
+/// for rounding. They are likeliest when the centre is nearest, k away.
+fn covers(proposal: &BaseSampler, scheme: Scheme) -> bool {
+    let (narrowest, widest) = widths(scheme).into_inner();
+    (0..=1000).map(|i| narrowest + (widest - narrowest) * f64::from(i) / 1e3).all(|width| {
+        (0..).zip(proposal.areas()).all(|(k, area)| {
+            let weight = narrowest / width * (-0.5 * (f64::from(k) / width).powi(2)).exp();
+            f64::from(area) * proposal.unit > weight * (1.0 + 1e-12)
+        })
+    })
+}
+
+#[test]
+fn each_staircase_covers_its_gaussians_and_a_planted_one_does_not() {
+    for scheme in [Scheme::Falcon512, Scheme::Falcon1024, Scheme::Solmae512, Scheme::Solmae1024] {
+        assert!(covers(proposal_of(scheme), scheme), "{scheme}");
+        let spread = (Fixed::from((widths(scheme).end() * 1e4).round()) / 1e4).square() * 2.0;
+        assert_eq!(proposal_of(scheme).two_sigma_squared, spread.to_f64());
+    }
+    for planted in [BaseSampler::new(12_982, 18_205), BaseSampler::new(12_983, 18_204)] {
+        assert!(!covers(&planted, Scheme::Falcon1024));
     }
 }
 
@@ -113,14 +121,14 @@ fn solmaes_constants_follow_from_its_quality() {
 /// A trial's verdict is released, so its chance must not depend on the secret centre and width.
 #[test]
 fn a_trial_succeeds_equally_often_at_every_centre_and_width() {
-    for (scheme, published, most) in [
-        (Scheme::Falcon512, 0.5757, -44.0),
-        (Scheme::Falcon1024, 0.5850, -45.0),
-        (Scheme::Solmae512, 0.7703, -48.5),
-        (Scheme::Solmae1024, 0.7720, -49.5),
+    for (scheme, expected, most) in [
+        (Scheme::Falcon512, 0.6647, -44.0),
+        (Scheme::Falcon1024, 0.6753, -45.0),
+        (Scheme::Solmae512, 0.7673, -48.5),
+        (Scheme::Solmae1024, 0.7690, -49.5),
     ] {
-        let (narrowest, widest) = crate::lab::widths(scheme).into_inner();
-        let proposed = total(&weights(&(Fixed::from(widest).square() * 2.0))) * 2.0;
+        let (narrowest, widest) = widths(scheme).into_inner();
+        let proposed = Fixed::from(proposal_of(scheme).unit) * 2f64.powi(32);
         let chance = |centre: f64, width: f64| {
             let weight = |z| (-((Fixed::from(f64::from(z)) - centre) / width).square() * 0.5).exp();
             (-20..=20).map(weight).sum::<Fixed>() * narrowest / width / &proposed
@@ -130,6 +138,6 @@ fn a_trial_succeeds_equally_often_at_every_centre_and_width() {
         assert!((&low..=&high).contains(&&chance(0.3, widest)));
         let (rate, spread) = (high.to_f64(), (high.distance(low) / high.to_f64()).log2());
         println!("{scheme}: a trial succeeds with {rate:.4}, within a factor of 1 + 2^{spread:.1}");
-        assert!((rate - published).abs() < 1e-4 && spread < most);
+        assert!((rate - expected).abs() < 1e-4 && spread < most);
     }
 }

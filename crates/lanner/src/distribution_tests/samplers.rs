@@ -79,9 +79,13 @@ fn planted_bugs_in_the_integer_samplers_are_caught() {
         verdict(|_| (), centre).unwrap();
         assert_caught("a centre off by 0.03", verdict(|_| (), centre + 0.03));
         let faults: [(_, Fault); 4] = [
-            ("one lane with u at zero", |batch| (0..7).for_each(|g| batch[2 * g + 1].0[3] = 0)),
+            ("one lane with a bit of its number stuck", |batch| {
+                (0..5).for_each(|i| batch[3 * i].0[3] &= !(1 << 62 | 1 << 30));
+            }),
             ("one group always upward", |batch| batch[0].0 = batch[0].0.map(|w| w | 1 << 63)),
-            ("a word used for both u and the side", |batch| batch[1] = batch[0]),
+            ("a bit used for both the number and the side", |batch| {
+                batch[0].0 = batch[0].0.map(|w| w << 1 & 1 << 63 | w & u64::MAX >> 1);
+            }),
             ("neighbours that share their words", |batch| {
                 batch.iter_mut().for_each(|row| row.0[1] = row.0[0]);
             }),

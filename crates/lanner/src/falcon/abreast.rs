@@ -13,13 +13,10 @@ use super::{
     twig::sample_twig,
 };
 use crate::{
-    arch::{Block, Complex, Simd, Wide, kernel},
+    arch::{Block, Complex, Real, Simd, kernel},
     memory::fft_blocks,
     ntru::Workspace,
-    ring::{
-        complex::Factor,
-        fft::{Slots, slots_mut},
-    },
+    ring::fft::{Slots, slots_mut},
 };
 
 /// The most signatures that walk the tree together.
@@ -29,9 +26,6 @@ pub(crate) const ABREAST: usize = 8;
 pub(crate) const fn abreast_blocks(n: usize) -> usize {
     2 * ABREAST * fft_blocks(n)
 }
-
-/// The same eight slots of each signature.
-type Interleaved<S> = Complex<Wide<<S as Simd>::F64, ABREAST>>;
 
 impl Key<'_> {
     /// [`Attempts::sample`](super::Attempts) for each workspace, from its own source of integers.
@@ -44,9 +38,9 @@ impl Key<'_> {
     ) {
         let (t, room) = memory.split_at_mut(memory.len() / 2);
         let mut sample = |child, works: &mut [Workspace]| {
-            exchange(simd, child, works, t);
+            exchange::<S, true>(simd, child, works, t);
             walk_from_root(simd, &self.tree, child, t, room, &mut Abreast(&mut *samplers));
-            exchange(simd, child, works, t);
+            exchange::<S, false>(simd, child, works, t);
         };
         for work in &mut *works {
             self.basis.target(simd, work.c, &mut work.scratch.coordinates());
@@ -62,19 +56,23 @@ impl Key<'_> {
     }
 }
 
-/// Swaps a child's coordinate in each workspace with that workspace's place in `interleaved`.
-fn exchange<S: Simd>(simd: S, child: Child, works: &mut [Workspace], interleaved: &mut [Block]) {
+/// Copies a child's coordinate in each workspace to that workspace's place in `interleaved`, or back.
+fn exchange<S: Simd, const IN: bool>(
+    simd: S,
+    child: Child,
+    works: &mut [Workspace],
+    interleaved: &mut [Block],
+) {
     for (place, work) in works.iter_mut().enumerate() {
         let t = work.scratch.coordinates();
         let own = slots_mut::<S>(match child {
             Child::Left => t.z0,
             Child::Right => t.z1,
         });
-        let all: &mut [Interleaved<S>] = cast_slice_mut(interleaved);
+        let all: &mut [[Slots<S>; ABREAST]] = cast_slice_mut(interleaved);
         kernel!(simd, {
             for (all, own) in all.iter_mut().zip(own) {
-                (all.re.0[place], all.im.0[place], own.re, own.im) =
-                    (own.re, own.im, all.re.0[place], all.im.0[place]);
+                if IN { all[place] = *own } else { *own = all[place] }
             }
         });
     }
@@ -84,18 +82,16 @@ fn exchange<S: Simd>(simd: S, child: Child, works: &mut [Workspace], interleaved
 struct Abreast<'a, Z>(&'a mut [Z]);
 
 impl<S: Simd, Z: SamplerZ<S>> Walker<S> for Abreast<'_, Z> {
-    type Parts = Wide<S::F64, ABREAST>;
+    const SIGNATURES: usize = ABREAST;
 
-    #[inline(always)]
-    fn spread(value: Slots<S>) -> Interleaved<S> {
-        value.get()
-    }
-
-    fn sample_twig(&mut self, simd: S, twig: Twig, t: &mut Interleaved<S>) {
-        let samplers = &mut *self.0;
+    fn sample_twig(&mut self, simd: S, twig: Twig, t: &mut [Slots<S>]) {
+        let (samplers, t) = (&mut *self.0, &mut t[..ABREAST]);
         kernel!(simd, {
             // From one signature in each vector to one in each lane, and back.
-            let rows: &mut [[S::U64; 8]; 2] = cast_mut(t);
+            let mut rows = [[t[0].re.to_bits(); 8]; 2];
+            for (i, t) in t.iter().enumerate() {
+                (rows[0][i], rows[1][i]) = (t.re.to_bits(), t.im.to_bits());
+            }
             let mut columns = [S::transpose(rows[0]), S::transpose(rows[1])];
             sample_twig(
                 simd,
@@ -107,7 +103,10 @@ impl<S: Simd, Z: SamplerZ<S>> Walker<S> for Abreast<'_, Z> {
                     mu
                 },
             );
-            *rows = [S::transpose(columns[0]), S::transpose(columns[1])];
+            let [re, im] = [S::transpose(columns[0]), S::transpose(columns[1])];
+            for (i, t) in t.iter_mut().enumerate() {
+                *t = Complex { re: Real::from_bits(re[i]), im: Real::from_bits(im[i]) };
+            }
         })
     }
 }

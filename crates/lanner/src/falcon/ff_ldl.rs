@@ -76,7 +76,12 @@ pub(super) fn ff_ldl<S: Simd>(
     let out_of_range = kernel!(simd, {
         let vectors = fft_blocks(n);
         for (depth, l10) in levels.chunks_exact_mut(vectors).enumerate() {
-            build_level(diagonal, vectors >> depth, roots::vector_table::<S>(), l10);
+            build_level::<_, S::Several>(
+                diagonal,
+                vectors >> depth,
+                roots::vector_table::<S>(),
+                l10,
+            );
         }
         let mut out_of_range = S::U64::splat(0);
         for (nodes, twigs) in diagonal.as_chunks_mut().0.iter_mut().zip(twigs) {
@@ -96,23 +101,38 @@ pub(crate) fn check_leaves(out_of_range: bool) -> Result<(), KeyFault> {
 }
 
 /// One level of the tree. Each run of `size` elements is a node's D, and becomes its D00 and D11.
+/// The arithmetic is in `W`, which holds one `R` or several.
 #[inline(always)]
-pub(crate) fn build_level<R: Real>(
-    mut diagonal: &mut [Complex<R>],
+pub(crate) fn build_level<R: Real, W: Real>(
+    diagonal: &mut [Complex<R>],
     size: usize,
     roots: &[impl Factor<R>],
-    mut l10_conjugates: &mut [Complex<R>],
+    l10_conjugates: &mut [Complex<R>],
 ) {
-    let m = size / 2;
-    while let Some(d) = diagonal.split_off_mut(..size)
-        && let Some(l10_conjugate) = l10_conjugates.split_off_mut(..m)
-    {
-        for i in 0..m {
-            let [d0, d1] = split(d[i], d[m + i], roots[m + i]);
-            let (g00, g01, g11) = (d0, d1, d0);
-            let d11;
-            [l10_conjugate[i], d11] = ldl(g00, g01, g11);
-            (d[i], d[m + i]) = (g00, d11);
+    let (m, count) = (size / 2, W::LANES / R::LANES);
+    for first in (0..diagonal.len() / 2).step_by(count) {
+        // Value j of this level is element j mod m of its node's L10, and m is a power of two.
+        let within = |k: usize| (first + k) & (m - 1);
+        let place = |k: usize| 2 * (first + k) - within(k);
+        let [d0, d1] = split(
+            Complex::<W>::join(
+                #[inline(always)]
+                |k| diagonal[place(k)],
+            ),
+            Complex::join(
+                #[inline(always)]
+                |k| diagonal[place(k) + m],
+            ),
+            Complex::join(
+                #[inline(always)]
+                |k| roots[m + within(k)].get(),
+            ),
+        );
+        let (g00, g01, g11) = (d0, d1, d0);
+        let [l10_conjugate, d11] = ldl(g00, g01, g11);
+        for k in 0..count {
+            l10_conjugates[first + k] = l10_conjugate.part(k);
+            (diagonal[place(k)], diagonal[place(k) + m]) = (g00.part(k), d11.part(k));
         }
     }
 }
@@ -129,17 +149,24 @@ fn build_twigs<S: Simd>(
     let mut rows: TwigRows<_> = [[S::F64::splat(0.0); 8]; _];
     for (depth, row) in rows[..3].iter_mut().enumerate() {
         let mut l10_conjugates = [nodes[0]; 4];
-        build_level(nodes, 8 >> depth, roots::scalar_table(), &mut l10_conjugates);
+        build_level::<_, S::Several>(nodes, 8 >> depth, roots::scalar_table(), &mut l10_conjugates);
         for (i, value) in l10_conjugates.iter().enumerate() {
             (row[i], row[4 + i]) = (value.re, value.im);
         }
     }
     let mut out_of_range = S::U64::splat(0);
-    for (leaf, d) in nodes.iter().enumerate() {
-        out_of_range = out_of_range | parameters.is_out_of_range(d.re);
-        let inverse_sigma = parameters.inverse_sigma_of(d.re);
-        [rows[TWO_SIGMA_SQUARED][leaf], rows[LN_CCS][leaf]] = parameters.width(inverse_sigma);
-        rows[INVERSE_SIGMA][leaf] = inverse_sigma;
+    let mut leaves = [S::F64::splat(0.0); 8];
+    for (d, node) in leaves.iter_mut().zip(nodes) {
+        *d = node.re;
+        out_of_range = out_of_range | parameters.is_out_of_range(*d);
+    }
+    let [.., two_sigma_squared, ln_ccs, inverse_sigma] =
+        rows.each_mut().map(|row| cast_slice_mut::<_, S::Several>(row));
+    for (inverse_sigma, &d) in inverse_sigma.iter_mut().zip(cast_slice(&leaves)) {
+        *inverse_sigma = parameters.inverse_sigma_of(d);
+    }
+    for (i, &inverse_sigma) in inverse_sigma.iter().enumerate() {
+        [two_sigma_squared[i], ln_ccs[i]] = parameters.width(inverse_sigma);
     }
     for (row, &lanes) in rows.iter().enumerate() {
         for (twig, numbers) in twigs.iter_mut().zip(S::transpose(cast(lanes))) {

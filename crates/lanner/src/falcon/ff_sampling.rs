@@ -4,8 +4,6 @@
 //! eight slots, and [`sample_twig`] all that lies below. The last two share the arithmetic of
 //! [`sample_node`]. Every operation is in the order of the reference's dynamic signer.
 
-use core::slice;
-
 use bytemuck::cast_slice_mut;
 
 use super::{
@@ -15,9 +13,9 @@ use super::{
     twig::sample_twig,
 };
 use crate::{
-    arch::{Block, Complex, Simd, kernel},
+    arch::{Block, Simd, kernel},
     ntru::Coordinates,
-    ring::{complex::Factor, fft::Slots, roots},
+    ring::{fft::Slots, roots},
 };
 
 /// Replaces t with z = ffSampling(t, T).
@@ -38,14 +36,11 @@ pub(super) fn ff_sampling<S: Simd>(
 
 /// Who walks the tree: one signature, or [several abreast](super::abreast).
 pub(super) trait Walker<S: Simd> {
-    /// The real or imaginary parts of eight slots, for each of those signatures.
-    type Parts: crate::arch::Real;
+    /// How many signatures walk. Their vectors of t lie interleaved.
+    const SIGNATURES: usize;
 
-    /// A root of unity or an L10, as it meets each of them.
-    fn spread(value: Slots<S>) -> Complex<Self::Parts>;
-
-    /// Replaces a twig's slots of t with those of z.
-    fn sample_twig(&mut self, simd: S, twig: Twig, t: &mut Complex<Self::Parts>);
+    /// Replaces a twig's slots of t with those of z. `t` has a vector for each signature.
+    fn sample_twig(&mut self, simd: S, twig: Twig, t: &mut [Slots<S>]);
 }
 
 /// Samples at a child of the root. `room` is as long as `t`.
@@ -58,35 +53,35 @@ pub(super) fn walk_from_root<S: Simd, W: Walker<S>>(
     walker: &mut W,
 ) {
     let (t, room) = (cast_slice_mut(t), cast_slice_mut(room));
-    walk(simd, tree, child as usize * t.len(), t, room, walker);
+    walk(simd, tree, child as usize * t.len() / W::SIGNATURES, t, room, walker);
 }
 
-/// Samples at the node that covers `t.len()` vectors from `offset`.
+/// Samples at the node that covers the vectors of t, from `offset`.
 fn walk<S: Simd, W: Walker<S>>(
     simd: S,
     tree: &Tree,
     offset: usize,
-    t: &mut [Complex<W::Parts>],
-    room: &mut [Complex<W::Parts>],
+    t: &mut [Slots<S>],
+    room: &mut [Slots<S>],
     walker: &mut W,
 ) {
     kernel!(simd, {
-        let m = t.len() / 2;
+        let m = t.len() / W::SIGNATURES / 2;
         let roots = &roots::vector_table::<S>()[m..][..m];
-        let l10_conjugate = &tree.l10_conjugate::<S>(offset, t.len())[..m];
+        let l10_conjugate = &tree.l10_conjugate::<S>(offset, 2 * m)[..m];
         sample_node(
             simd,
             t,
             room,
             #[inline(always)]
-            |i| W::spread(roots[i].get()),
+            |i| roots[i / W::SIGNATURES],
             #[inline(always)]
-            |i| W::spread(l10_conjugate[i]),
+            |i| l10_conjugate[i / W::SIGNATURES],
             #[inline(always)]
             |child, t, room| {
                 let offset = offset + child as usize * m;
-                match t {
-                    [eight_slots] => walker.sample_twig(simd, tree.twig(offset), eight_slots),
+                match m {
+                    1 => walker.sample_twig(simd, tree.twig(offset), t),
                     _ => walk(simd, tree, offset, t, room, walker),
                 }
             },
@@ -98,20 +93,15 @@ fn walk<S: Simd, W: Walker<S>>(
 struct Alone<'a, Z>(&'a mut Z);
 
 impl<S: Simd, Z: SamplerZ<S>> Walker<S> for Alone<'_, Z> {
-    type Parts = S::F64;
+    const SIGNATURES: usize = 1;
 
-    #[inline(always)]
-    fn spread(value: Slots<S>) -> Slots<S> {
-        value
-    }
-
-    fn sample_twig(&mut self, simd: S, twig: Twig, t: &mut Slots<S>) {
+    fn sample_twig(&mut self, simd: S, twig: Twig, t: &mut [Slots<S>]) {
         let sampler_z = &mut *self.0;
         kernel!(simd, {
             sample_twig(
                 simd,
                 twig,
-                cast_slice_mut::<_, S::Serial>(slice::from_mut(t)),
+                cast_slice_mut::<_, S::Serial>(&mut t[..1]),
                 #[inline(always)]
                 |mu, leaf| sampler_z.sample(simd, mu, leaf),
             );

@@ -43,8 +43,8 @@ fn magnitude<V: Integer<Lane = u64>>(word: V, tails: &[[u64; 16]]) -> V {
     let (uniform, mut size) = (word & V::splat(LOW_63), V::splat(0));
     for run in tails {
         for &tail in run {
-            // Both are below 2^63, so the difference's top bit says which is greater.
-            size = size + ((uniform - V::splat(tail)) >> 63);
+            // A mask of all ones is -1, so subtracting it counts one entry.
+            size = size - uniform.less_than(V::splat(tail));
         }
     }
     size
@@ -87,8 +87,15 @@ impl Parameters {
         fft::forward(simd, &f_g[n..], g);
         kernel!(simd, {
             let mut sums = S::F64::splat(0.0);
-            for (f, g) in slots::<S>(f).iter().zip(slots::<S>(g)) {
-                sums = sums + reciprocal(f.norm() + g.norm());
+            let (f, g) = (slots::<S>(f), slots::<S>(g));
+            for first in (0..f.len()).step_by(S::Several::LANES / 8) {
+                let norms = S::Several::join(
+                    #[inline(always)]
+                    |k| f[first + k].norm() + g[first + k].norm(),
+                );
+                for &part in reciprocal(norms).parts() {
+                    sums = sums + part;
+                }
             }
             let mut excess = S::Real::splat(-bound);
             for &sum in sums.lanes() {

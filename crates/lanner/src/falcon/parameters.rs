@@ -1,7 +1,8 @@
 //! Falcon's parameters (table 3.3), with the exact binary64 values of the reference.
 
 use crate::{
-    random::half_gaussian::HalfGaussian,
+    arch::Thresholds,
+    random::base_sampler::BaseSampler,
     ring::{Degree, Q},
     rules::Rules,
 };
@@ -51,31 +52,31 @@ static RULES_512: Rules =
 static RULES_1024: Rules =
     Rules { compressed_len: Some(1462), ..Rules::padded(Degree::N1024, 70_265_242, 1280) };
 
-/// 2 sigma_max^2, and the 72-bit RCDT of table 3.1.
-pub(crate) static BASE_SAMPLER: HalfGaussian = HalfGaussian::new(
-    6.6284405,
-    72,
-    &[
-        3024686241123004913666,
-        1564742784480091954050,
-        636254429462080897535,
-        199560484645026482916,
-        47667343854657281903,
-        8595902006365044063,
-        1163297957344668388,
-        117656387352093658,
-        8867391802663976,
-        496969357462633,
-        20680885154299,
-        638331848991,
-        14602316184,
-        247426747,
-        3104126,
-        28824,
-        198,
-        1,
-    ],
-);
+/// One staircase serves both degrees: it is made for the greater sigma_min.
+pub(crate) static BASE_SAMPLER: BaseSampler = BaseSampler::new(12_983, 18_205);
+
+/// The 72-bit RCDT of table 3.1, for the signer that must read its random bytes as the reference does.
+#[cfg_attr(not(feature = "algorand"), allow(dead_code, reason = "only its sampler reads it"))]
+pub(crate) static RCDT: Thresholds = Thresholds::new(&[
+    3024686241123004913666,
+    1564742784480091954050,
+    636254429462080897535,
+    199560484645026482916,
+    47667343854657281903,
+    8595902006365044063,
+    1163297957344668388,
+    117656387352093658,
+    8867391802663976,
+    496969357462633,
+    20680885154299,
+    638331848991,
+    14602316184,
+    247426747,
+    3104126,
+    28824,
+    198,
+    1,
+]);
 
 static TAILS_512: [[u64; 16]; 2] = [
     [

@@ -49,9 +49,9 @@ impl<'a> TwoStreams<'a> {
     pub const ROLLING: usize = 2 * ROLLING;
 
     /// The memory of [`Self::draw_ahead`]. Each stream gives n integers to an attempt, and a trial
-    /// succeeds with probability above 0.57, so this is at least four deviations above the mean.
+    /// succeeds with probability above 0.66, so this is at least four deviations above the mean.
     pub const fn ahead_blocks(n: usize) -> usize {
-        2 * blocks_for_candidates(n * 31 / 16)
+        2 * blocks_for_candidates(n * 27 / 16)
     }
 
     /// Fills memory with the candidates that a first attempt is likely to need.

@@ -136,7 +136,12 @@ pub(super) fn build<S: Simd>(
     size: usize,
     l10_conjugates: &mut [Slot<S>],
 ) {
-    build_level(inlined::<S>(diagonal), size, roots::flat_table(), inlined::<S>(l10_conjugates));
+    build_level::<_, Inlined<S>>(
+        inlined::<S>(diagonal),
+        size,
+        roots::flat_table(),
+        inlined::<S>(l10_conjugates),
+    );
 }
 
 /// [`sample_node`] on single slots. `recurse` gets the number of a child, 0 or 1.

@@ -3,12 +3,12 @@
 
 mod binary64;
 
-use core::hint::black_box;
+use core::{hint::black_box, num::Wrapping};
 
 use bytemuck::Zeroable;
 
 use crate::{
-    arch::{Aligned, Engine, LOW_63, dispatch, dot_product, plain_dot_product},
+    arch::{Aligned, Engine, dispatch, dot_product, plain_dot_product},
     falcon::BASE_SAMPLER,
     random::{chacha::ChaCha, shake::Shake256},
     ring::{
@@ -64,7 +64,7 @@ pub fn run(secret: &[u8; 16]) {
     let Ok(engine) = Engine::active() else { unreachable!() };
     let (x, y) = (u128::from_be_bytes(*secret) >> 64, u128::from_be_bytes(*secret));
     binary64::run(x as u64, y as u64);
-    black_box(BASE_SAMPLER.rcdt.count_above_one((y >> 55) as u64 & 511, x as u64 & LOW_63));
+    black_box(black_box(&BASE_SAMPLER).step(Wrapping(x as u32)));
     dispatch!(engine, |simd| {
         let batch = &mut Zeroable::zeroed();
         ChaCha::new(&Shake256::digest(simd, &[secret]), 0).next_batch(batch);

@@ -137,7 +137,7 @@ pub fn crown(scheme: Scheme, seed: &[u8], count: usize) -> Result<Crown, Error> 
     ) {
         kernel!(simd, {
             for slots in slots_mut::<S>(blocks) {
-                *slots = unif_crown::<S>(parameters, [rows.next(simd), rows.next(simd)]);
+                *slots = unif_crown::<S::F64>(parameters, [rows.next(simd), rows.next(simd)]);
             }
         })
     }

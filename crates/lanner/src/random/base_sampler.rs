@@ -1,38 +1,76 @@
 //! BaseSampler (Falcon, algorithm 12), and the candidates that SamplerZ makes of its output.
+//!
+//! The specification reads z0 from a table of a half-Gaussian, and BerExp then draws a second
+//! uniform number. Here one number of 95 bits does both jobs. It lands under a staircase, in which
+//! step z0 is at least as high as the greatest weight
+//!
+//! ```text
+//! ccs exp(-(z - r)^2 / (2 sigma'^2))
+//! ```
+//!
+//! that z = -z0 or z = z0 + 1 has at any centre and width. The *depth* v at which it lands in its
+//! step is uniform, and z is accepted when v is below its weight. So the chance of each integer is
+//! its weight, whatever the heights are: unlike the table's entries, they add no error.
 
-use super::chacha::Batch;
+use bytemuck::{cast, cast_mut, cast_ref};
+
+use super::chacha::{Batch, halves};
 use crate::{
-    arch::{Bits, Integer, LOW_63, Real, Simd, Thresholds, Vector, kernel},
-    math::{logarithm, unit_fraction},
+    arch::{Integer, Real, Simd, Wide, kernel},
+    math::{TWO_TO_MINUS_64, exp_series, logarithm, unit_fraction},
 };
 
 /// Vectors of candidates made from one [`Batch`].
-pub(crate) const GROUPS: usize = 7;
+pub(crate) const GROUPS: usize = 10;
 
-/// The distribution on z0 >= 0 with weight exp(-z0^2 / 2 sigma_max^2).
-pub(crate) struct HalfGaussian {
-    /// The specification's RCDT: entry i is 2^`bits` times the probability that z0 > i.
-    pub rcdt: Thresholds,
-    /// At least 64, and at most 81.
-    pub bits: u32,
-    /// 2 sigma_max^2, and its reciprocal.
+/// The first steps have an area each. The rest are too rare to repay a comparison, and share one
+/// area, which is a power of two.
+const HEAD_STEPS: usize = 7;
+const TAIL_STEPS: u32 = 16;
+const TAIL_AREA_BITS: usize = 19;
+
+/// The staircase for a range of widths. The steps' areas lie end to end in [0, 2^31).
+#[derive(Clone, Copy)]
+pub(crate) struct BaseSampler {
+    /// 2 sigma_max^2.
     pub two_sigma_squared: f64,
-    inverse: f64,
+    areas: [u32; HEAD_STEPS],
+    /// The weight that one unit of area stands for.
+    pub unit: f64,
 }
 
-impl HalfGaussian {
-    pub const fn new(two_sigma_squared: f64, bits: u32, rcdt: &'static [u128]) -> Self {
-        assert!(64 <= bits && bits <= 81);
-        let inverse = 1.0 / two_sigma_squared;
-        Self { rcdt: Thresholds::new(rcdt), bits, two_sigma_squared, inverse }
+impl BaseSampler {
+    /// For constants, with sigma_min and sigma_max in ten-thousandths. It also serves any smaller
+    /// sigma_min, and panics unless the tail's steps are high enough.
+    pub const fn new(sigma_min: u32, sigma_max: u32) -> Self {
+        let (mut heights, mut total, mut z0) = ([0.0; HEAD_STEPS + 1], 0.0, 0);
+        while z0 <= HEAD_STEPS {
+            // |z - r| is at least z0, and at that distance the weight peaks where sigma' is z0.
+            let distance = 1e4 * z0 as f64;
+            let sigma = distance.clamp(sigma_min as f64, sigma_max as f64);
+            let exponent = distance * distance / (2.0 * sigma * sigma);
+            heights[z0] = sigma_min as f64 / sigma / exp_series(exponent);
+            total += if z0 < HEAD_STEPS { heights[z0] } else { 0.0 };
+            z0 += 1;
+        }
+        // Each area is rounded up with one to spare, and the first takes what is then left.
+        let head = (1 << 31) - (TAIL_STEPS << TAIL_AREA_BITS);
+        let scale = ((head - 2 * HEAD_STEPS as u32) as f64 / total) as u32 as f64;
+        assert!(scale * heights[HEAD_STEPS] < (1 << TAIL_AREA_BITS) as f64);
+        let (mut areas, mut z0) = ([head; HEAD_STEPS], 1);
+        while z0 < HEAD_STEPS {
+            areas[z0] = (scale * heights[z0]) as u32 + 2;
+            areas[0] -= areas[z0];
+            z0 += 1;
+        }
+        let two_sigma_squared = (2 * sigma_max * sigma_max) as f64 / 1e8;
+        Self { two_sigma_squared, areas, unit: 1.0 / scale }
     }
 
-    /// Makes 56 [candidates](super::candidates) from a batch: z = b + (2b - 1) z0, and its budget
-    /// -ln u + z0^2 / 2 sigma_max^2. z0 is the number of entries above a uniform index, as in the
-    /// specification.
+    /// Makes 80 [candidates](super::candidates) from a batch: z = b + (2b - 1) z0, and its budget.
     ///
-    /// Group g takes the bit b (on top) and the low 63 bits of the index from row 2g, and u from
-    /// row 2g + 1. The index's higher bits are field g, of nine bits, of row 14 and then of row 15.
+    /// Each three rows give two groups. The low halves of the first row's words are the choices of
+    /// one group, and the high halves those of the next. The other two rows are their fractions.
     pub fn propose<S: Simd>(
         &self,
         simd: S,
@@ -40,48 +78,78 @@ impl HalfGaussian {
         z: &mut [S::F64; GROUPS],
         budgets: &mut [S::F64; GROUPS],
     ) {
-        let (rcdt, recipe) = (&self.rcdt, self.recipe());
         kernel!(simd, {
-            let rows: &[S::U64; 16] = bytemuck::cast_ref(batch);
-            let (mut lower, mut upper) = (rows[14], rows[15]);
-            for group in 0..GROUPS {
-                let (word, u) = (rows[2 * group], rows[2 * group + 1]);
-                let high = recipe.index_high(lower, upper);
-                (lower, upper) = (lower >> 9, upper >> 9);
-                let z0 = S::count_above(rcdt, high, word & S::U64::splat(LOW_63));
-                [z[group], budgets[group]] = recipe.candidate(z0, word, u);
+            let rows = cast_ref::<_, [S::U64; 16]>(batch).as_chunks().0;
+            let [z, budgets] = [z, budgets].map(cast_mut::<_, [Wide<S::F64, 2>; GROUPS / 2]>);
+            for (i, &[choices, first, second]) in rows.iter().enumerate() {
+                let [offset_z, whole] = self.step::<S::U32>(cast(choices));
+                let landing = [halves::<S>(offset_z), halves::<S>(whole)];
+                [z[i], budgets[i]] = self.z_and_v(landing, Wide([first, second]));
+            }
+            // A loop of their own lets the processor overlap more logarithms.
+            for v in budgets {
+                *v = budget(*v);
             }
         })
     }
 
+    /// A *choice* holds the bit b, on top of the whole part of the uniform number. From it, this
+    /// gives z + [`OFFSET`], and the whole part of the depth.
     #[inline(always)]
-    pub(super) fn recipe(&self) -> Recipe {
-        Recipe { high_mask: (1 << (self.bits - 63)) - 1, inverse: self.inverse }
+    pub fn step<V: Integer<Lane = u32>>(&self, choice: V) -> [V; 2] {
+        let number = choice & V::splat(u32::MAX >> 1);
+        let (mut z0, mut depth, mut is_past, mut end) = (V::splat(0), number, V::splat(0), 0);
+        for &area in &self.areas {
+            // A mask of all ones is -1, so subtracting it counts one step.
+            end += area;
+            is_past = V::splat(end - 1).less_than(number);
+            (z0, depth) = (z0 - is_past, depth - (is_past & V::splat(area)));
+        }
+        let tail_steps = is_past & depth >> TAIL_AREA_BITS;
+        let (z0, depth) = (z0 + tail_steps, depth - (tail_steps << TAIL_AREA_BITS));
+        // z is z0 + 1 if b is set, and otherwise -z0, which is !z0 + 1.
+        let flip = (choice >> 31) - V::splat(1);
+        [(z0 ^ flip) + V::splat(1 + OFFSET), depth]
+    }
+
+    /// z and v, from the results of [`Self::step`] and the number's 64-bit fraction.
+    #[inline(always)]
+    pub(super) fn z_and_v<R: Real>(
+        &self,
+        [offset_z, whole]: [R::Bits; 2],
+        fraction: R::Bits,
+    ) -> [R; 2] {
+        // Rounded up, so that no integer of the far tail is likelier than it should be.
+        let fraction = unit_fraction::<R>(fraction, 0.0) + R::splat(TWO_TO_MINUS_64);
+        let v = (R::from_integer(whole) + fraction) * R::splat(self.unit);
+        [R::from_integer(offset_z) - R::splat(OFFSET as f64), v]
+    }
+
+    /// The area of every step.
+    #[cfg(all(test, feature = "std"))]
+    pub fn areas(&self) -> std::vec::Vec<u32> {
+        [&self.areas[..], &[1 << TAIL_AREA_BITS; TAIL_STEPS as usize]].concat()
+    }
+
+    /// Makes the candidate at this position of a batch the one of step z0, with this bit b and with
+    /// this many of the step's uniform numbers before it.
+    #[cfg(all(test, feature = "std"))]
+    pub fn plant(&self, batch: &mut Batch, position: usize, (z0, b): (usize, bool), depth: u128) {
+        let areas = self.areas();
+        assert!(depth >> 64 < areas[z0].into());
+        let choice = u32::from(b) << 31 | (areas[..z0].iter().sum::<u32>() + (depth >> 64) as u32);
+        let (row, half, lane) = (position / 16 * 3, position / 8 % 2, position % 8);
+        let word = &mut batch[row].0[lane];
+        *word = *word & u64::from(u32::MAX) << (32 - 32 * half) | u64::from(choice) << (32 * half);
+        batch[row + 1 + half].0[lane] = depth as u64;
     }
 }
 
-/// What turns random words into a candidate, as values that a kernel keeps in its registers.
-#[derive(Clone, Copy)]
-pub(super) struct Recipe {
-    high_mask: u64,
-    inverse: f64,
+/// -ln v.
+#[inline(always)]
+pub(super) fn budget<R: Real>(v: R) -> R {
+    R::splat(0.0) - logarithm(v)
 }
 
-impl Recipe {
-    /// An index's bits above the 63rd: nine of `lower`, with those of `upper` above them.
-    #[inline(always)]
-    pub(super) fn index_high<V: Integer<Lane = u64>>(self, lower: V, upper: V) -> V {
-        V::splat(511).select(lower, upper << 9) & V::splat(self.high_mask)
-    }
-
-    /// z and its budget, where b is the top bit of `word`.
-    #[inline(always)]
-    pub(super) fn candidate<R: Real>(self, z0: R::Bits, word: R::Bits, u: R::Bits) -> [R; 2] {
-        let z0 = R::from_integer(z0);
-        // Both values of z are computed, and b, spread over a whole word, picks one.
-        let (up, down) = (z0 + R::splat(1.0), R::splat(0.0) - z0);
-        let b = R::from_bits(word).sign_mask();
-        let budget = z0 * z0 * R::splat(self.inverse) - logarithm(unit_fraction::<R>(u, 0.5));
-        [R::from_bits(b.select(up.to_bits(), down.to_bits())), budget]
-    }
-}
+/// Keeps z positive on its way from 32 bits to 64.
+const OFFSET: u32 = 32;

@@ -4,19 +4,20 @@
 //! the fraction of the centre mu, BerExp (algorithm 14) accepts floor(mu) + z when a uniform u has
 //!
 //! ```text
-//! u  <  ccs exp(z0^2 / (2 sigma_max^2) - (z - r)^2 / (2 sigma'^2))
+//! v  <  ccs exp(-(z - r)^2 / (2 sigma'^2)),    v = u exp(-z0^2 / (2 sigma_max^2))
 //! ```
 //!
-//! Lanner takes logarithms of both sides, so it has no BerExp and no ApproxExp:
+//! Lanner's [`BaseSampler`] gives v itself, and the test takes logarithms of both sides. So there is
+//! no BerExp and no ApproxExp:
 //!
 //! ```text
-//! (z - r)^2  <  2 sigma'^2 (budget + ln ccs),    budget = -ln u + z0^2 / (2 sigma_max^2)
+//! (z - r)^2  <  2 sigma'^2 (budget + ln ccs),    budget = -ln v
 //! ```
 //!
 //! A *candidate* is z with its budget. It depends on neither key nor message, so candidates are made
-//! ahead, in vector lanes, and a trial is left with a few additions and products. u always has 64
-//! bits, where the specification reads as few bytes as decide the trial. docs/samplers.md gives the
-//! precision. This z0 is BaseSampler's, and not the polynomial of that name in ffSampling.
+//! ahead, in vector lanes, and a trial is left with a few additions and products. Each takes 96
+//! random bits, where the specification reads as few bytes as decide the trial. docs/samplers.md
+//! gives the precision. This z0 is BaseSampler's, and not the polynomial of that name in ffSampling.
 
 mod one_by_one;
 
@@ -24,8 +25,8 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 pub(crate) use one_by_one::OneByOne;
 
 use super::{
+    base_sampler::{BaseSampler, GROUPS},
     chacha::{Batch, ChaCha, Entropy},
-    half_gaussian::{GROUPS, HalfGaussian},
 };
 use crate::arch::{Block, Real, Simd, Vector, declassify_trials, kernel};
 
@@ -53,12 +54,12 @@ pub(crate) const fn blocks_for_candidates(count: usize) -> usize {
 }
 
 /// The memory of a stream that is refilled as it goes, and stays in the first-level cache.
-pub(crate) const ROLLING: usize = blocks_for_candidates(112);
+pub(crate) const ROLLING: usize = blocks_for_candidates(16 * GROUPS);
 
 /// An endless stream of candidates. Each is spent at most once, and the sequence does not depend
 /// on how many the memory holds.
 pub(crate) struct Candidates<'a, E = ChaCha> {
-    base: &'static HalfGaussian,
+    base: &'static BaseSampler,
     entropy: E,
     /// The first unspent candidate. It reveals only the number of trials.
     cursor: u32,
@@ -70,13 +71,13 @@ pub(crate) struct Candidates<'a, E = ChaCha> {
 
 impl<'a, E: Entropy> Candidates<'a, E> {
     /// A stream that fills its memory, of [`blocks_for_candidates`] some number, when first used.
-    pub fn new(base: &'static HalfGaussian, entropy: E, memory: &'a mut [Block]) -> Self {
+    pub fn new(base: &'static BaseSampler, entropy: E, memory: &'a mut [Block]) -> Self {
         let stream = Self::resume(base, entropy, memory);
         Self { cursor: stream.z.len() as u32, ..stream }
     }
 
     /// The stream over memory that an earlier one filled from this entropy, and left unspent.
-    pub fn resume(base: &'static HalfGaussian, entropy: E, memory: &'a mut [Block]) -> Self {
+    pub fn resume(base: &'static BaseSampler, entropy: E, memory: &'a mut [Block]) -> Self {
         let numbers: &mut [f64] = cast_slice_mut(memory);
         let (z, budgets) = numbers.split_at_mut(numbers.len() / 2);
         Self { base, entropy, cursor: 8, z, budgets }

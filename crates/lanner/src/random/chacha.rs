@@ -4,11 +4,11 @@
 //! Output is used as it lies in the lanes. Row w of a batch holds word w of its sixteen blocks;
 //! lane i of the row is that word of block 2i, plus 2^32 times that word of block 2i + 1.
 
-use core::{num::Wrapping, ops::DerefMut};
+use core::{num::Wrapping, ops::DerefMut, slice};
 
-use bytemuck::{cast, cast_mut};
+use bytemuck::{Zeroable, cast, cast_mut, cast_slice_mut};
 
-use crate::arch::{Aligned, Integer, Secret, Simd, Vector, kernel, unrolled};
+use crate::arch::{Aligned, Integer, Real, Secret, Simd, Vector, Wide, kernel, unrolled};
 
 /// The first four words of every input block.
 pub(crate) const CONSTANTS: &[[u8; 4]] = b"expand 32-byte k".as_chunks().0;
@@ -18,6 +18,13 @@ pub(crate) type Seed = [u8; 32];
 
 /// Sixteen rows of eight uniform words.
 pub(crate) type Batch = [Aligned<[u64; 8]>; 16];
+
+/// The low and the high halves of a row's words, after work on them as 32-bit lanes.
+#[inline(always)]
+pub(super) fn halves<S: Simd>(lanes: S::U32) -> Wide<S::U64, 2> {
+    let words: S::U64 = cast(lanes);
+    Wide([words & S::U64::splat(u32::MAX.into()), words >> 32])
+}
 
 /// A source of batches. Tests supply their own, to replay another signer's draws.
 pub(crate) trait Entropy {
@@ -186,5 +193,20 @@ impl<'a, P: DerefMut<Target = [Batch; 2]>> Rows<'a, P> {
         }
         self.used += 1;
         cast(self.pair.as_flattened()[self.used - 1])
+    }
+
+    /// `N` rows for the first part of each result, then `N` for the second, and so on.
+    #[inline(always)]
+    pub fn next_several<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+    ) -> [<S::Several as Real>::Bits; N] {
+        let mut words = [Zeroable::zeroed(); N];
+        for part in 0..S::Several::LANES / 8 {
+            for word in &mut words {
+                cast_slice_mut(slice::from_mut(word))[part] = self.next(simd);
+            }
+        }
+        words
     }
 }

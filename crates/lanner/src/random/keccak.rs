@@ -94,11 +94,11 @@ impl Sideline for () {
     fn advance(&mut self, _: usize) {}
 }
 
-/// After each round, `on_the_side` gets the parity of its number.
+/// `on_the_side` runs after every second round.
 #[inline(always)]
 fn rounds<S: Simd, W: Bits<Lane = u64>>(
     mut state: [W; 25],
-    mut on_the_side: impl FnMut(usize),
+    mut on_the_side: impl FnMut(),
 ) -> [W; 25] {
     // A scalar round leaves no unit idle.
     let is_vector = W::LANES > 1;
@@ -106,12 +106,9 @@ fn rounds<S: Simd, W: Bits<Lane = u64>>(
     if cfg!(target_pointer_width = "64") {
         for &[first, second] in ROUND_CONSTANTS.as_chunks().0 {
             state = round::<S, W>(&state, first);
-            if is_vector {
-                on_the_side(0);
-            }
             state = round::<S, W>(&state, second);
             if is_vector {
-                on_the_side(1);
+                on_the_side();
             }
         }
     } else {
@@ -153,11 +150,7 @@ pub(super) fn duplex<S: Simd>(
             words = rounds::<S, _>(
                 words,
                 #[inline(always)]
-                |parity| {
-                    if parity == 1 {
-                        sideline.advance(7)
-                    }
-                },
+                || sideline.advance(7),
             );
             if let Some(block) = output.get_mut(turn.wrapping_sub(input.len())) {
                 for (bytes, word) in block.as_chunks_mut().0.iter_mut().zip(&words) {
@@ -186,9 +179,9 @@ pub(super) fn permute_lanes<S: Simd>(
         *states = rounds::<S, _>(
             *states,
             #[inline(always)]
-            |_| {
+            || {
                 if let Some(sideline) = sidelines.get_mut(turn % S::KeccakLanes::LANES) {
-                    sideline.advance(3 * S::KeccakLanes::LANES);
+                    sideline.advance(6 * S::KeccakLanes::LANES);
                 }
                 turn += 1;
             },
@@ -217,7 +210,7 @@ pub(super) fn absorb_lanes<S: Simd>(
                         |lane| u64::from_le_bytes(inputs[lane][turn].as_chunks().0[i]),
                     );
             }
-            words = rounds::<S, _>(words, |_| ());
+            words = rounds::<S, _>(words, || ());
         }
         *states = words;
     })

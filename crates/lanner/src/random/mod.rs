@@ -1,8 +1,8 @@
 //! Hashing, the generator, and the samplers that are not particular to one scheme.
 
+pub(crate) mod base_sampler;
 pub(crate) mod candidates;
 pub(crate) mod chacha;
-pub(crate) mod half_gaussian;
 mod keccak;
 pub(crate) mod lanes;
 pub(crate) mod normal;

@@ -2,7 +2,7 @@
 
 use super::chacha::{ChaCha, Rows};
 use crate::{
-    arch::{Block, Complex, Real, Simd, Vector, Wide, kernel},
+    arch::{Block, Complex, Real, Simd, Vector, kernel},
     math::{TWO_TO_MINUS_64, logarithm, square_root, uniform_phase, unit_fraction},
     ring::fft::slots_mut,
 };
@@ -26,34 +26,10 @@ pub(crate) fn fill_normals<S: Simd>(
     variance: f64,
     blocks: &mut [Block],
 ) {
-    /// `N` vectors at once: one alone would wait on its long chain of operations.
-    #[inline(always)]
-    fn fill<S: Simd, const N: usize>(
-        simd: S,
-        rows: &mut Rows,
-        variance: f64,
-        blocks: &mut [Block],
-    ) {
-        for run in slots_mut::<S>(blocks).as_chunks_mut::<N>().0 {
-            let mut words = [Wide::<S::U64, N>::splat(0); 3];
-            for i in 0..N {
-                for word in &mut words {
-                    word.0[i] = rows.next(simd);
-                }
-            }
-            let Complex { re: Wide(re), im: Wide(im) } =
-                box_muller::<Wide<S::F64, N>>(words, variance);
-            for (i, slots) in run.iter_mut().enumerate() {
-                *slots = Complex { re: re[i], im: im[i] };
-            }
-        }
-    }
     kernel!(simd, {
         let rows = &mut Rows::new(source);
-        if S::HAS_SPARE_REGISTERS {
-            fill::<S, 4>(simd, rows, variance, blocks);
-        } else {
-            fill::<S, 2>(simd, rows, variance, blocks);
+        for run in slots_mut::<S>(blocks).chunks_exact_mut(S::Several::LANES / 8) {
+            box_muller::<S::Several>(rows.next_several(simd), variance).store_parts(run);
         }
     })
 }

@@ -2,7 +2,7 @@
 
 use core::ops::{Add, Mul, Sub};
 
-use crate::arch::{Complex, Real, Wide};
+use crate::arch::{Complex, Real};
 
 impl<R: Real> Add for Complex<R> {
     type Output = Self;
@@ -41,6 +41,34 @@ impl<R: Real> Complex<R> {
     #[inline(always)]
     pub fn real(re: R) -> Self {
         Self { re, im: R::splat(0.0) }
+    }
+
+    /// The vector whose ith part is `part(i)`.
+    #[inline(always)]
+    pub fn join<V: Real>(part: impl Fn(usize) -> Complex<V>) -> Self {
+        Self {
+            re: R::join(
+                #[inline(always)]
+                |i| part(i).re,
+            ),
+            im: R::join(
+                #[inline(always)]
+                |i| part(i).im,
+            ),
+        }
+    }
+
+    /// The inverse of [`Self::join`].
+    #[inline(always)]
+    pub fn part<V: Real>(&self, i: usize) -> Complex<V> {
+        Complex { re: self.re.parts()[i], im: self.im.parts()[i] }
+    }
+
+    #[inline(always)]
+    pub fn store_parts<V: Real>(&self, parts: &mut [Complex<V>]) {
+        for (i, part) in parts[..R::LANES / V::LANES].iter_mut().enumerate() {
+            *part = self.part(i);
+        }
     }
 
     #[inline(always)]
@@ -95,13 +123,5 @@ impl<R: Real> Factor<R> for [f64; 2] {
     #[inline(always)]
     fn get(self) -> Complex<R> {
         Complex { re: R::splat(self[0]), im: R::splat(self[1]) }
-    }
-}
-
-/// The same factor for each of several problems side by side.
-impl<R: Real, const N: usize> Factor<Wide<R, N>> for Complex<R> {
-    #[inline(always)]
-    fn get(self) -> Complex<Wide<R, N>> {
-        Complex { re: Wide([self.re; N]), im: Wide([self.im; N]) }
     }
 }

@@ -25,7 +25,7 @@ use crate::{
 
 /// Names the samplers. Any change to what a seed makes them output needs a new version here, so
 /// that two releases never answer one salt and message differently.
-const SAMPLER_VERSION: &[u8] = b"lanner-signer-v2";
+const SAMPLER_VERSION: &[u8] = b"lanner-signer-v3";
 
 /// For each scheme, the digest of every centre and width that this version's samplers meet in
 /// [`pinning`](crate::pinning): first in ordinary signing, then under `no_snapshots`.
@@ -34,13 +34,13 @@ const SAMPLER_VERSION: &[u8] = b"lanner-signer-v2";
 /// one without changing [`SAMPLER_VERSION`].**
 #[cfg(any(feature = "pinning", all(test, feature = "std")))]
 pub(crate) const PINNED_CENTRES: &[(&str, [u64; 2])] = &[
-    ("falcon-512", [0xef3e_9049_c034_120f, 0x23bb_00d4_dbff_10e1]),
-    ("falcon-1024", [0x03cb_2187_e7a6_8e17, 0x36e3_4a32_9aba_4800]),
-    ("solmae-512", [0x1a29_36d1_c0f7_40bc, 0xf95d_9c0c_a9be_fd9b]),
-    ("solmae-1024", [0x3b50_88f8_b70c_3fb2, 0x8073_73ca_30cf_6321]),
-    ("online-falcon-512", [0xdc0c_ae00_0bfe_2cff, 0x886d_59b3_f477_2d0f]),
-    ("online-falcon-1024", [0xd772_7e39_f9bf_3039, 0x2f6c_2c77_01e4_47d0]),
-    ("online-falcon-512-roundoff", [0xa0e1_9dd1_f2f2_f0a7, 0x7cd7_295c_8fd0_cb67]),
+    ("falcon-512", [0xa629_e3ba_843c_87cd, 0x53aa_1891_8794_d6ea]),
+    ("falcon-1024", [0x3e77_3247_7b46_033f, 0x1de7_ca98_92bc_4271]),
+    ("solmae-512", [0x1be3_ec6b_d0b4_2bab, 0x9b94_88d5_2fff_33e1]),
+    ("solmae-1024", [0xaae3_300e_7e5e_5a9d, 0x7afd_5486_60e8_f277]),
+    ("online-falcon-512", [0x3937_d4ad_cb8e_adfb, 0x2e4a_6e0f_3378_a2fc]),
+    ("online-falcon-1024", [0xc162_07aa_cb34_94a2, 0x34da_9343_8732_6b9a]),
+    ("online-falcon-512-roundoff", [0xe0a1_2720_e627_5da5, 0xb45d_d354_11ad_4615]),
     // No version may ever change this row.
     ("algorand-falcon-1024", [0xe212_0d6a_a4c5_7a90; 2]),
 ];

@@ -52,13 +52,13 @@ impl Pairs for Parameters {
 /// UnifCrown (algorithm 9), but over all four quadrants: a uniform point between the crown's two
 /// circles, from two uniform words.
 #[inline(always)]
-pub(crate) fn unif_crown<S: Simd>(
+pub(crate) fn unif_crown<R: Real>(
     parameters: &Parameters,
-    [radius, angle]: [S::U64; 2],
-) -> Complex<S::F64> {
-    let [inner, outer] = parameters.crown.map(S::F64::splat);
-    let squared_radius = inner + unit_fraction::<S::F64>(radius, 0.5) * (outer - inner);
-    uniform_phase::<S::F64>(angle).scale(square_root(squared_radius))
+    [radius, angle]: [R::Bits; 2],
+) -> Complex<R> {
+    let [inner, outer] = [R::splat(parameters.crown[0]), R::splat(parameters.crown[1])];
+    let squared_radius = inner + unit_fraction::<R>(radius, 0.5) * (outer - inner);
+    uniform_phase::<R>(angle).scale(square_root(squared_radius))
 }
 
 /// A point of the crown gives the moduli of f and g in a slot. Their phases are uniform, so its
@@ -71,10 +71,13 @@ fn draw_slots<S: Simd>(
     g: &mut [Block],
 ) {
     kernel!(simd, {
-        for (f, g) in slots_mut::<S>(f).iter_mut().zip(slots_mut::<S>(g)) {
-            let moduli = unif_crown::<S>(parameters, [rows.next(simd), rows.next(simd)]);
-            *f = uniform_phase::<S::F64>(rows.next(simd)).scale(moduli.re);
-            *g = uniform_phase::<S::F64>(rows.next(simd)).scale(moduli.im);
+        let count = S::Several::LANES / 8;
+        let [f, g] = [f, g].map(|spectrum| slots_mut::<S>(spectrum).chunks_exact_mut(count));
+        for (f, g) in f.zip(g) {
+            let [radius, angle, f_phase, g_phase] = rows.next_several(simd);
+            let moduli = unif_crown::<S::Several>(parameters, [radius, angle]);
+            uniform_phase::<S::Several>(f_phase).scale(moduli.re).store_parts(f);
+            uniform_phase::<S::Several>(g_phase).scale(moduli.im).store_parts(g);
         }
     })
 }

@@ -1,7 +1,7 @@
 //! SOLMAE's parameters.
 
 use crate::{
-    random::half_gaussian::HalfGaussian,
+    random::base_sampler::BaseSampler,
     ring::{Degree, Q},
     rules::Rules,
 };
@@ -9,7 +9,7 @@ use crate::{
 pub(crate) struct Parameters {
     pub rules: &'static Rules,
     /// The base sampler, of the smoothing width eta.
-    pub base: &'static HalfGaussian,
+    pub base: &'static BaseSampler,
     /// The squares of UnifCrown's radii: (1/alpha + delta)^2 q and (alpha - delta)^2 q.
     pub crown: [f64; 2],
     /// The range of |f|^2 + |g|^2 in every slot of a key: q / alpha^2 to alpha^2 q.
@@ -24,7 +24,7 @@ pub(crate) struct Parameters {
 impl Parameters {
     const fn new(
         rules: &'static Rules,
-        base: &'static HalfGaussian,
+        base: &'static BaseSampler,
         [alpha, delta, sigma]: [f64; 3],
     ) -> Self {
         let (q, inner, outer) = (Q as f64, 1.0 / alpha + delta, alpha - delta);
@@ -54,44 +54,6 @@ const fn rules(degree: Degree, gamma_squared: u64, len: usize) -> Rules {
     Rules { limit, adds_product: true, ..Rules::padded(degree, gamma_squared, len) }
 }
 
-/// 2 eta^2 for eta = 1.338 and 1.351, with tables of 80 bits in which each single probability is
-/// rounded down. The specification uses Falcon's table, which is wider and so rejects more often.
-static BASE_512: HalfGaussian = HalfGaussian::new(
-    3.580488,
-    80,
-    &[
-        653591737699407149532308,
-        233581811783572153694653,
-        51873316203436532944394,
-        6905544859506049224988,
-        539965341740252288461,
-        24517193412488963615,
-        642243316389878393,
-        9670662219413904,
-        83528005606879,
-        413341637762,
-        1171093268,
-        1898932,
-        1760,
-    ],
-);
-static BASE_1024: HalfGaussian = HalfGaussian::new(
-    3.650402,
-    80,
-    &[
-        657717212662639338839383,
-        238591500912376699784004,
-        54332273946344395977694,
-        7497242850795352706141,
-        614381704547508222294,
-        29559530609753407558,
-        829553454377749225,
-        13528654321880959,
-        127936510452914,
-        700690299675,
-        2220951171,
-        4072432,
-        4318,
-        2,
-    ],
-);
+/// For eta = 1.338 and 1.351. The specification uses Falcon's, which is wider and so rejects more often.
+static BASE_512: BaseSampler = BaseSampler::new(13_380, 13_380);
+static BASE_1024: BaseSampler = BaseSampler::new(13_510, 13_510);

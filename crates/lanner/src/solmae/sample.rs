@@ -49,7 +49,7 @@ impl<'a> Attempts<'a> {
     }
 
     /// The candidates and the noise of one attempt. It takes 2n integers, and a trial succeeds with
-    /// probability above 0.77, so these candidates are at least four deviations above the mean.
+    /// probability above 0.76, so these candidates are at least four deviations above the mean.
     const fn ahead_layout(n: usize) -> [usize; 2] {
         [blocks_for_candidates(2 * n * 11 / 8), 2 * fft_blocks(n)]
     }

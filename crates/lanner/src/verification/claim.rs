@@ -203,7 +203,8 @@ impl<'a> Claim<'a> {
         room: &mut Room,
     ) -> Result<()> {
         let (rules, n) = (self.rules, self.rules.n());
-        let [c, s2, h] = room.each_mut().map(|buffer| &mut buffer[..n + SLACK]);
+        let [c, s2, h] = room;
+        let (c, s2) = (&mut c[..n + SLACK], &mut s2[..n + SLACK]);
         let h = self.transformed_key(simd, &mut h[..n])?;
         hash_to_point_beside(simd, hash, c, scan);
         self.check_form(rules.decode_scanned(simd, self.signature, scan, s2), form)?;

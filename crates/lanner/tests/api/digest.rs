@@ -12,13 +12,13 @@ use lanner::{
 use sha2::{Digest, Sha256};
 
 /// [`digest`], in hexadecimal. It changes only with the samplers' version; keys never change.
-pub const FROZEN: &str = "4d9ee9da2a8932074273b58a1a13f93231bf2e636e4d92ee16663c4ad77a5f71";
+pub const FROZEN: &str = "a532753061139d7a80f1fb14f2fe24beb53a67f0c9d9baf5edca879ee4df2abb";
 
 /// The same for [`digest_with`] the draws of `no_snapshots`. Those take the operating system's
 /// randomness, so only the library's own tests can repeat them.
 #[allow(dead_code)]
 pub const FROZEN_NO_SNAPSHOTS: &str =
-    "0180cdcc39d8662382a6586db43649edc8448e0c0070ec3fbafb2b3ca71d46b9";
+    "fd90b98d08bd9fdca7042f7ab074bbe88d5a49d26f95268516638d719d54aa86";
 
 const KEYS_PER_SCHEME: u8 = 8;
 

@@ -106,6 +106,7 @@ impl<P: Processor> Simd for Quarters<P> {
     type Register = F64;
     type Real = f64;
     type Serial = F64;
+    type Several = Self::F64;
     type Trials = Wide<F64, 2>;
     type KeccakWord = P::KeccakWord;
     type KeccakLanes = U64;

@@ -10,7 +10,7 @@ use aes::{
 use chacha20::ChaCha20Rng;
 use rand_core::{Rng, SeedableRng};
 
-use crate::falcon::BASE_SAMPLER;
+use crate::falcon::parameters::RCDT;
 
 /// AES-256 CTR_DRBG without a derivation function.
 pub struct Drbg {
@@ -57,6 +57,11 @@ pub struct Trial {
     pub is_upward: bool,
     /// The uniform number that meets the threshold, times 2^64.
     pub uniform: u64,
+}
+
+/// z0, by the specification's table.
+pub fn base_sampler(index: u128) -> usize {
+    RCDT.entries.iter().filter(|&&entry| entry > index).count()
 }
 
 /// The middle of the numbers that start with these bytes: the reference reads no more of them
@@ -127,7 +132,7 @@ impl Generator {
         let fraction = centre - centre.floor();
         loop {
             let index = u128::from(self.word()) | u128::from(self.byte()) << 64;
-            let k = BASE_SAMPLER.rcdt.entries.iter().filter(|&&entry| entry > index).count() as f64;
+            let k = base_sampler(index) as f64;
             let is_upward = self.byte() & 1 == 1;
             let z = if is_upward { k + 1.0 } else { -k };
             let x = (z - fraction) * (z - fraction) * (inverse_width * inverse_width / 2.0)

@@ -7,15 +7,15 @@ use std::{slice, vec::Vec};
 
 use bytemuck::Zeroable;
 
-use super::reference::{Generator, Trial};
+use super::reference::{Generator, Trial, base_sampler};
 use crate::{
     Form,
-    arch::{Block, Complex, LOW_63, Real, Simd, Vector},
-    falcon::{Attempts, Key, Leaf, SamplerZ, TwoStreams},
+    arch::{Block, Complex, Real, Simd, Vector},
+    falcon::{Attempts, BASE_SAMPLER, Key, Leaf, SamplerZ, TwoStreams},
     ntru::Workspace,
     random::{
+        base_sampler::GROUPS,
         chacha::{Batch, Entropy},
-        half_gaussian::GROUPS,
         shake::Shake256,
     },
     rules::Salt,
@@ -73,18 +73,21 @@ pub fn record<S: Simd>(simd: S, key: &Key, point: &[i16], seeds: &[u8]) -> Trial
     trials
 }
 
-/// Trials in the layout that `HalfGaussian::propose` reads. After the last come zeros.
+/// Trials in the layout that `BaseSampler::propose` reads: the reference's u becomes a depth in the
+/// step of its z0. After the last come zeros.
 struct Recorded<'a>(slice::Iter<'a, Trial>);
 
 impl Entropy for Recorded<'_> {
     fn next_pair<S: Simd>(&mut self, _: S, pair: &mut [Batch; 2]) {
         *pair = Zeroable::zeroed();
         for (i, trial) in self.0.by_ref().take(16 * GROUPS).enumerate() {
-            let (batch, group, lane) = (&mut pair[i / 8 / GROUPS], i / 8 % GROUPS, i % 8);
-            batch[2 * group].0[lane] =
-                u64::from(trial.is_upward) << 63 | trial.index as u64 & LOW_63;
-            batch[2 * group + 1].0[lane] = trial.uniform;
-            batch[14].0[lane] |= ((trial.index >> 63) as u64) << (9 * group);
+            let z0 = base_sampler(trial.index);
+            let height = (-((z0 * z0) as f64) / BASE_SAMPLER.two_sigma_squared).exp();
+            // Our steps are lower than the reference's, but at their top no trial passes.
+            let top = (u128::from(BASE_SAMPLER.areas()[z0]) << 64) - 1;
+            let depth = top.min((trial.uniform as f64 * height / BASE_SAMPLER.unit) as u128);
+            let (batch, position) = (&mut pair[i / 8 / GROUPS], i % (8 * GROUPS));
+            BASE_SAMPLER.plant(batch, position, (z0, trial.is_upward), depth);
         }
     }
 }

@@ -1,18 +1,20 @@
 //! The same stream of candidates in a quarter of the memory: each is made when its trial comes.
 
+use core::num::Wrapping;
+
 use bytemuck::cast;
 
 use super::{Width, trial};
 use crate::{
-    arch::{Inlined, LOW_63, Real, Simd, Vector, declassify_trials},
+    arch::{Inlined, Real, Simd, Vector, declassify_trials},
     random::{
+        base_sampler::{BaseSampler, GROUPS, budget},
         chacha::{Batch, ChaCha},
-        half_gaussian::{GROUPS, HalfGaussian},
     },
 };
 
 pub(crate) struct OneByOne<'a> {
-    base: &'static HalfGaussian,
+    base: &'static BaseSampler,
     generator: ChaCha,
     /// In memory that its owner wipes.
     batch: &'a mut Batch,
@@ -21,28 +23,25 @@ pub(crate) struct OneByOne<'a> {
 }
 
 impl<'a> OneByOne<'a> {
-    pub fn new(base: &'static HalfGaussian, generator: ChaCha, batch: &'a mut Batch) -> Self {
+    pub fn new(base: &'static BaseSampler, generator: ChaCha, batch: &'a mut Batch) -> Self {
         Self { base, generator, batch, spent: 8 * GROUPS }
     }
 
-    /// The next z and its budget, from the words that [`HalfGaussian::propose`] takes for them.
+    /// The next z and its budget, from the words that [`BaseSampler::propose`] takes for them.
     #[inline(never)]
     fn next<S: Simd>(&mut self) -> [Inlined<S>; 2] {
         if self.spent >= 8 * GROUPS {
             self.generator.next_batch(self.batch);
             self.spent = 0;
         }
-        let (group, lane) = (self.spent / 8, self.spent % 8);
+        let (row, half, lane) = (self.spent / 16 * 3, self.spent / 8 % 2, self.spent % 8);
         self.spent += 1;
-        let (row, splat) =
-            (|row: usize| self.batch[row].0[lane], <Inlined<S> as Real>::Bits::splat);
-        let (word, u) = (row(2 * group), row(2 * group + 1));
-        let high = self
-            .base
-            .recipe()
-            .index_high(splat(row(14) >> (9 * group)), splat(row(15) >> (9 * group)));
-        let z0 = self.base.rcdt.count_above_one(high.lanes()[0], word & LOW_63);
-        self.base.recipe().candidate(splat(z0.into()), splat(word), splat(u))
+        let (choices, fraction) = (self.batch[row].0[lane], self.batch[row + 1 + half].0[lane]);
+        let choice = (if half == 1 { choices >> 32 } else { choices }) as u32;
+        let splat = <Inlined<S> as Real>::Bits::splat;
+        let landing = self.base.step(Wrapping(choice)).map(|number| splat(number.0.into()));
+        let [z, v] = self.base.z_and_v(landing, splat(fraction));
+        [z, budget(v)]
     }
 
     /// [`Candidates::sampler_z`](super::Candidates::sampler_z).

@@ -16,10 +16,10 @@ use core::{f64::consts::LOG2_E, num::Wrapping, ops::DerefMut};
 
 use bytemuck::cast;
 
-use super::chacha::{Batch, Rows};
+use super::chacha::{Batch, Rows, halves};
 use crate::{
     arch::{Integer, Real, Simd, Vector, Wide, declassify_trials, kernel},
-    math::{TWO_TO_MINUS_64, exp2, unit_fraction},
+    math::{TWO_TO_MINUS_64, exp_series, exp2, unit_fraction},
 };
 
 /// The magnitudes under each step, from zero outwards: powers of two from 64 to 2048.
@@ -172,13 +172,6 @@ impl WideGaussian {
     }
 }
 
-/// The low and the high halves of the words that these lanes were cast from.
-#[inline(always)]
-fn halves<S: Simd>(lanes: S::U32) -> Wide<S::U64, 2> {
-    let words: S::U64 = cast(lanes);
-    Wide([words & S::U64::splat(u32::MAX.into()), words >> 32])
-}
-
 #[inline(always)]
 fn reals<S: Simd>(lanes: S::U32) -> Wide<S::F64, 2> {
     Wide::from_integer(halves::<S>(lanes))
@@ -187,15 +180,6 @@ fn reals<S: Simd>(lanes: S::U32) -> Wide<S::F64, 2> {
 #[inline(always)]
 fn narrow<S: Simd>(Wide([low, high]): Wide<S::U64, 2>) -> [i16; 16] {
     cast([S::narrow(low), S::narrow(high)])
-}
-
-/// e^x for a constant from 0 to 25.
-const fn exp_series(x: f64) -> f64 {
-    let (mut sum, mut k) = (1.0, 100);
-    while k > 0 {
-        (sum, k) = (1.0 + sum * x / k as f64, k - 1);
-    }
-    sum
 }
 
 #[cfg(all(test, feature = "std"))]

@@ -10,11 +10,9 @@ use super::fourier::Complex;
 
 /// What one round of an integer sampler draws.
 pub struct Candidate {
-    /// 81 bits, of which a table takes the lowest.
-    pub index: u128,
     pub b: bool,
-    /// Uniform in (0, 1).
-    pub u: f64,
+    /// Uniform below 2^95.
+    pub number: u128,
 }
 
 pub struct Stream {
@@ -47,17 +45,16 @@ impl Stream {
         self.rows.pop_front().unwrap()
     }
 
-    /// Sixteen rows make seven groups of eight candidates.
+    /// Of sixteen rows, each three make two groups of eight candidates, and the last is dropped.
     pub fn candidate(&mut self) -> Candidate {
         if self.candidates.is_empty() {
             let rows: [_; 16] = from_fn(|_| self.row());
-            for (group, lane) in (0..56).map(|i| (i / 8, i % 8)) {
-                let word = rows[2 * group][lane];
-                let field = |row: usize| u128::from(rows[row][lane] >> (9 * group) & 511);
+            for (first, half, lane) in (0..80).map(|i| (i / 16 * 3, i / 8 % 2, i % 8)) {
+                let choice = (rows[first][lane] >> (32 * half)) as u32;
+                let fraction = rows[first + 1 + half][lane];
                 self.candidates.push_back(Candidate {
-                    index: field(15) << 72 | field(14) << 63 | u128::from(word << 1 >> 1),
-                    b: word >> 63 == 1,
-                    u: uniform(rows[2 * group + 1][lane]),
+                    b: choice >> 31 == 1,
+                    number: u128::from(choice << 1 >> 1) << 64 | u128::from(fraction),
                 });
             }
         }

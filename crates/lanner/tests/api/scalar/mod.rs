@@ -55,7 +55,7 @@ fn sign(
         _ => (1024, 134_150_669, 1375),
     };
     let hash = |parts: &[&[u8]], length| shake256(&parts.concat(), length);
-    let digest = hash(&[b"lanner-signer-v2", scheme.name().as_bytes(), &[0], private_key], 32);
+    let digest = hash(&[b"lanner-signer-v3", scheme.name().as_bytes(), &[0], private_key], 32);
     let salt = hash(&[&digest, b"salt   ", random], 40);
     let seed = hash(&[&digest, b"sampler", random, &hash(&[&salt, message], 56)], 32);
     let mut streams = [0, 1].map(|number| Stream::new(&seed, number));
@@ -113,11 +113,11 @@ fn the_plain_signer_gives_the_librarys_signatures() {
 #[test]
 fn it_retries_where_the_library_does() {
     for (scheme, source, retries) in [
-        (Scheme::Falcon512, 76_994, &[Retry::Norm][..]),
-        (Scheme::Falcon1024, 915, &[Retry::Length]),
-        (Scheme::Solmae512, 801, &[Retry::Norm, Retry::Norm]),
-        (Scheme::Solmae512, 9499, &[Retry::Length]),
-        (Scheme::Solmae1024, 387, &[Retry::Norm]),
+        (Scheme::Falcon512, 406_245, &[Retry::Norm][..]),
+        (Scheme::Falcon1024, 1673, &[Retry::Length]),
+        (Scheme::Solmae512, 7469, &[Retry::Norm, Retry::Norm]),
+        (Scheme::Solmae512, 32_077, &[Retry::Length]),
+        (Scheme::Solmae1024, 16, &[Retry::Norm]),
     ] {
         assert_eq!(compare(key_of(scheme), source, b"again"), retries, "{scheme}");
     }

@@ -6,29 +6,36 @@ use super::{
 };
 use crate::model::Q;
 
-/// The half-Gaussian from which integers are proposed.
+/// The staircase from which integers are proposed, as docs/samplers.md gives it.
 struct BaseSampler {
-    sigma: f64,
-    bits: u32,
+    areas: Vec<u128>,
+    /// The area of a weight of 1.
+    scale: f64,
 }
 
 impl BaseSampler {
-    /// The least k for which the chance of a larger one is at most index / 2^bits. The tables have
-    /// more digits than a double, but those decide one draw in 2^50.
-    fn magnitude(&self, index: u128) -> f64 {
-        let weight = |k: i32| (-0.5 * (f64::from(k) / self.sigma).powi(2)).exp();
-        let from = |first: i32| (first..20).rev().map(weight).sum::<f64>();
-        let level = (index % (1 << self.bits)) as f64 * 0.5f64.powi(self.bits as i32) * from(0);
-        (0..).find(|&k| from(k + 1) <= level).unwrap().into()
+    fn new(sigma_min: f64, sigma_max: f64) -> Self {
+        let height = |k: i32| {
+            let sigma = f64::from(k).clamp(sigma_min, sigma_max);
+            sigma_min / sigma * (-0.5 * (f64::from(k) / sigma).powi(2)).exp()
+        };
+        let scale = (f64::from((255 << 23) - 14) / (0..7).map(height).sum::<f64>()).floor();
+        let mut areas: Vec<_> = (1..7).map(|k| (scale * height(k)) as u128 + 2).collect();
+        areas.extend([1 << 19; 16]);
+        areas.insert(0, (1 << 31) - areas.iter().sum::<u128>());
+        Self { areas, scale }
     }
 
     /// One round of SamplerZ: the integer, if the exponential test accepts it.
     fn round(&self, stream: &mut Stream, centre: f64, sigma: f64, ccs: f64) -> Option<f64> {
-        let Candidate { index, b, u } = stream.candidate();
-        let (k, r) = (self.magnitude(index), centre - centre.floor());
-        let z = if b { k + 1.0 } else { -k };
-        let x = (z - r).powi(2) / (2.0 * sigma.powi(2)) - k * k / (2.0 * self.sigma.powi(2));
-        (u < ccs * (-x).exp()).then_some(centre.floor() + z)
+        let Candidate { b, number: mut depth } = stream.candidate();
+        let mut k = 0;
+        while depth >> 64 >= self.areas[k] {
+            (depth, k) = (depth - (self.areas[k] << 64), k + 1);
+        }
+        let z = centre.floor() + if b { k as f64 + 1.0 } else { -(k as f64) };
+        let weight = ccs * (-0.5 * ((z - centre) / sigma).powi(2)).exp();
+        ((depth + 1) as f64 * 0.5f64.powi(64) < self.scale * weight).then_some(z)
     }
 
     fn sample(&self, stream: &mut Stream, centre: f64, sigma: f64, ccs: f64) -> f64 {
@@ -67,7 +74,7 @@ pub fn falcon(basis: &Basis, c: &[Complex], streams: &mut [Stream; 2]) -> [Vec<C
         512 => (1.0 / 0.006033669668157724, 1.2778336969128337),
         _ => (1.0 / 0.005938645309533116, 1.298280334344292),
     };
-    let base = BaseSampler { sigma: 1.8205, bits: 72 };
+    let base = BaseSampler::new(1.2983, 1.8205);
     let leaf = &mut |centre: Complex, diagonal: f64| {
         let sigma = sigma / diagonal.sqrt();
         let re = base.sample(&mut streams[0], centre.re, sigma, sigma_min / sigma);
@@ -118,7 +125,7 @@ fn peikert(
         t[i] - noise[reversed(i, t.len())].scale((variance(i) - eta * eta).max(0.0).sqrt())
     }));
     // Of 64 centres, each has one round before any has its second.
-    let (base, mut z) = (BaseSampler { sigma: eta, bits: 80 }, Vec::new());
+    let (base, mut z) = (BaseSampler::new(eta, eta), Vec::new());
     for run in centres.chunks(64) {
         let firsts: Vec<_> = run.iter().map(|&mu| base.round(integers, mu, eta, 1.0)).collect();
         for (first, &mu) in firsts.into_iter().zip(run) {
