@@ -1,16 +1,18 @@
 //! The traits of `pkcs8` and `spki`, for the typed keys. Their errors cannot carry Lanner's
 //! causes; the functions of this module's parent tell more.
 
-use pkcs8::der::asn1::AnyRef;
-use pkcs8::der::{Decode, Encode};
-use pkcs8::spki::{self, AssociatedAlgorithmIdentifier, SignatureAlgorithmIdentifier};
+use pkcs8::der::asn1::{AnyRef, BitString};
+use pkcs8::der::{self, Decode, Encode};
+use pkcs8::spki::{
+    self, AssociatedAlgorithmIdentifier, SignatureAlgorithmIdentifier, SignatureBitStringEncoding,
+};
 use pkcs8::{
     AlgorithmIdentifierRef, Document, EncodePrivateKey, EncodePublicKey, KeyError,
     PrivateKeyInfoRef, SecretDocument, SubjectPublicKeyInfoRef,
 };
 
 use super::{Encoding, Error, Layout, Result, identifier, layout, private, public};
-use crate::typed::{Parameters, SigningKey, VerifyingKey};
+use crate::typed::{Parameters, Signature, SigningKey, VerifyingKey};
 
 /// One identifier names both a scheme's keys and its signatures.
 macro_rules! identified {
@@ -30,6 +32,13 @@ macro_rules! identified {
 }
 
 identified!(SigningKey, VerifyingKey);
+
+/// A certificate, request or revocation list holds the detached signature as it is.
+impl<P: Parameters> SignatureBitStringEncoding for Signature<P> {
+    fn to_bitstring(&self) -> der::Result<BitString> {
+        BitString::from_bytes(self.as_ref())
+    }
+}
 
 /// This also provides `DecodePrivateKey`.
 impl<P: Parameters> TryFrom<PrivateKeyInfoRef<'_>> for SigningKey<P> {
