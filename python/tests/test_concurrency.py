@@ -1,6 +1,8 @@
 """Threads, forks and signals."""
 
+import contextlib
 import sys
+import sysconfig
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,6 +10,26 @@ import pytest
 from support import posix_only, run_python
 
 import lanner
+
+IS_FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
+
+
+def race(*calls):
+    """Starts the calls together, each on a thread, and returns their results."""
+    start = threading.Barrier(len(calls))
+
+    def run(call):
+        start.wait()
+        return call()
+
+    with ThreadPoolExecutor(len(calls)) as executor:
+        return list(executor.map(run, calls))
+
+
+@pytest.mark.skipif(not IS_FREE_THREADED, reason="needs a free-threaded Python")
+def test_importing_leaves_the_gil_off():
+    source = "import sys, lanner.algorand, lanner.ssh; print(sys._is_gil_enabled())"
+    assert run_python(source, PYTHON_GIL="") == "False"
 
 
 def test_one_key_and_one_pool_serve_many_threads(key, public):
@@ -27,6 +49,55 @@ def test_racing_threads_spend_each_use_once():
     assert (outcomes.count(type(None)), outcomes.count(lanner.Exhausted)) == (8, 24)
 
 
+def test_tokens_are_spent_and_read_by_all_threads_at_once():
+    key = lanner.SigningKey.generate("online-falcon-512", uses=8)
+    tokens = [key.presign(no_snapshots=True) for _ in range(300)]
+
+    def spend():
+        signatures = []
+        for token in tokens:
+            with contextlib.suppress(lanner.Exhausted):
+                while True:
+                    signatures.append(token.sign(b""))
+        return signatures
+
+    def watch():
+        for token in tokens:
+            while token.uses_left and "uses_left=0" not in repr(token):
+                pass
+
+    first, second, _ = race(spend, spend, watch)
+    assert len({*first, *second}) == len(first + second) == 2400
+    assert lanner.verify_batch(key.verifying_key(), first + second, [b""] * 2400)
+
+
+def test_a_pool_closes_while_threads_use_it(key, public):
+    pools = [lanner.Pool(key, 1) for _ in range(20)]
+    signatures, signed = [], threading.Semaphore(0)
+
+    def sign():
+        for pool in pools:
+            signatures.append(pool.sign(b""))
+            signed.release()
+            with contextlib.suppress(ValueError):
+                while True:
+                    signatures.append(pool.sign(b""))
+
+    def watch():
+        for pool in pools:
+            while "closed" not in repr(pool):
+                pass
+
+    def close():
+        for pool in pools:
+            assert signed.acquire(timeout=60)
+            pool.close()
+
+    race(sign, watch, close)
+    assert lanner.verify_batch(public, signatures, [b""] * len(signatures))
+
+
+@pytest.mark.skipif(IS_FREE_THREADED, reason="there is no GIL")
 @pytest.mark.parametrize(
     "call",
     [
@@ -70,7 +141,7 @@ def test_a_buffer_that_another_thread_changes_is_signed_as_one_snapshot(key, pub
     with ThreadPoolExecutor(1) as executor:
         scribbling = executor.submit(scribble)
         try:
-            signatures = [key.sign(buffer) for _ in range(40)]
+            signatures = [key.sign(buffer) for _ in range(40)] + key.sign_batch([buffer] * 200)
         finally:
             done.set()
     scribbling.result()

@@ -15,7 +15,10 @@ use pyo3::{
 };
 use zeroize::Zeroizing;
 
-use crate::error::{Failure, Result};
+use crate::{
+    error::{Failure, Result},
+    file::PIECE_LEN,
+};
 
 const BYTES_LIKE: &str = "a bytes-like object";
 
@@ -24,9 +27,14 @@ pub type Secret = Zeroizing<Vec<u8>>;
 /// The contents of a buffer. `name` is the argument's, for errors.
 #[inline]
 pub fn bytes(object: &Bound<'_, PyAny>, name: impl Display) -> Result<PyBackedBytes> {
-    match object.cast::<PyBytes>() {
-        Ok(bytes) => Ok(bytes.clone().into()),
-        Err(_) => copy(require_view(object, &name)?.as_any()),
+    if let Ok(bytes) = object.cast::<PyBytes>() {
+        return Ok(bytes.clone().into());
+    }
+    match object.cast_exact::<PyByteArray>() {
+        // Copied under its own lock. Without the GIL, a view would make another thread's resizing
+        // fail, and could show half of a write.
+        Ok(array) if array.len() <= PIECE_LEN => Ok(array.clone().into()),
+        _ => copy(require_view(object, &name)?.as_any()),
     }
 }
 

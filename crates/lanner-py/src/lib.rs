@@ -25,7 +25,7 @@ mod verifying_key;
 use pyo3::prelude::*;
 
 /// The native part of Lanner. Import its names from `lanner`.
-#[pymodule(gil_used = true)]
+#[pymodule(gil_used = false)]
 mod _lanner {
     use std::{ffi::OsString, io::Write};
 

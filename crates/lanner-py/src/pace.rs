@@ -14,7 +14,7 @@ pub const SIGNATURES: usize = 1 << 11;
 pub const KEYS: usize = 32;
 const MESSAGE_BYTES: usize = 128 << 20;
 
-/// Asking takes several system calls. The GIL is held meanwhile, so no fork can interrupt.
+/// Asking takes several system calls. The thread stays attached to Python, so no fork interrupts.
 static CORES: LazyLock<usize> =
     LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
 
