@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from lanner._lanner import backend
+from lanner.lab.checks import Check
 from lanner.lab.reports import failures, report, standard_checks
 from lanner.lab.results import ResultError, Results, load_results, parse_results
 
@@ -46,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
     add = command("report", "draw one result file, or two side by side").add_argument
     add("results", type=Path, metavar="A.json")
     add("other", type=Path, nargs="?", metavar="B.json")
-    command("check", "test and plot the samplers alone")
+    command("check", "test the samplers alone: print each verdict, and plot them")
     return parser
 
 
@@ -72,6 +73,12 @@ def _measure(command: list[str], destination: Path) -> Results:
     return results
 
 
+def _print_verdicts(checks: list[Check]) -> None:
+    width = max(len(check.title) for check in checks)
+    for check in checks:
+        print(f"{check.title:{width}}  {check.p_text:11}  {check.verdict}")
+
+
 def _run(arguments: argparse.Namespace) -> int:
     backend()
     folder, comparing = arguments.output, arguments.command == "compare"
@@ -87,6 +94,8 @@ def _run(arguments: argparse.Namespace) -> int:
 
     print("Drawing the report...", file=sys.stderr)
     checks = standard_checks(arguments.seed) if len(results) < 2 else {}
+    if arguments.command == "check":
+        _print_verdicts([check for group in checks.values() for check in group])
     document = report(*results, checks=checks)
     for name, text in {_PAGE: document.html(), _TABLES: document.markdown()}.items():
         (folder / name).write_text(text, "utf-8")

@@ -190,10 +190,13 @@ def test_one_command_writes_all_three_files_and_never_over_old_ones(tmp_path, ca
     assert (folder / "results.json").read_bytes() == FIXTURE.read_bytes()
 
 
-def test_a_failed_check_sets_the_status(tmp_path, monkeypatch):
+def test_check_prints_each_verdict_and_a_failure_sets_the_status(tmp_path, monkeypatch, capsys):
+    right = lab.Check("sound", "none", 0.5, lambda axes: None)
     wrong = lab.Check("planted", "none", 0.0, lambda axes: None)
-    monkeypatch.setattr(command, "standard_checks", lambda seed: {"A bug.": [wrong]})
+    monkeypatch.setattr(command, "standard_checks", lambda seed: {"A.": [right], "B.": [wrong]})
     assert command.main(["check", "-o", str(tmp_path)]) == 1
+    verdicts = capsys.readouterr().out.splitlines()[:2]
+    assert verdicts == ["sound    p = 0.5      passes", "planted  p < 1e-12    FAILS"]
     assert "| FAILS |" in (tmp_path / "tables.md").read_text("utf-8")
 
 
