@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
@@ -57,17 +57,19 @@ test("outside Node, Algorand's scheme says what to import, and then works with o
 
 test("the docs' examples run, and pass a strict type check", () => {
   const folder = scratch();
-  const pages = ["README.md", "docs/javascript.md"].map((page, index) => {
-    const examples = [...checkoutFile(page).matchAll(/^```js\n(.*?)^```/gms)].map(
+  const docs = readdirSync(join(process.env.LANNER_CHECKOUT, "docs")).map((name) => `docs/${name}`);
+  const pages = ["README.md", ...docs].flatMap((page, index) => {
+    const examples = [...checkoutFile(page).matchAll(/^ *```js\n(.*?)^ *```/gms)].map(
       ([, code]) => code,
     );
-    assert(examples.length > 0);
+    if (examples.length === 0) return [];
     // A page's examples build on each other.
     for (const type of ["mjs", "mts"])
       writeFileSync(join(folder, `${index}.${type}`), examples.join("\n"));
     node(folder, `${index}.mjs`);
     return `${index}.mts`;
   });
+  assert(pages.length > 0);
   writeFileSync(
     join(folder, "misuse.mts"),
     `import { SigningKey } from "lanner";

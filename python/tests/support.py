@@ -1,7 +1,6 @@
 """What several test modules share, other than fixtures."""
 
 import os
-import re
 import subprocess
 import sys
 import textwrap
@@ -35,8 +34,3 @@ def run_python(source, *arguments, **environment):
     )
     assert result.returncode == 0, result.stderr
     return result.stdout.strip()
-
-
-def manual_examples():
-    manual = (ROOT / "docs/python.md").read_text(encoding="utf-8")
-    return re.findall(r"^```python\n(.*?)^```", manual, re.MULTILINE | re.DOTALL)

@@ -10,6 +10,7 @@ import os
 import secrets
 
 import pytest
+from manual import examples
 
 from lanner import SigningKey, algorand
 
@@ -71,3 +72,9 @@ def test_a_transaction_of_the_sdk_has_the_expected_bytes(peer):
         for key, sign in [(public.to_bytes(), ours.sign), (theirs.public_key, theirs.sign)]
     )
     assert encoding.msgpack_encode(by_us) == encoding.msgpack_encode(by_them)
+
+
+def test_the_manuals_example(capsys):
+    [example] = [code for code in examples("docs/algorand.md", "python") if "algosdk" in code]
+    exec(example, {})  # noqa: S102
+    assert f"# {capsys.readouterr().out[:16]}..." in example

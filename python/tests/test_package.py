@@ -10,7 +10,7 @@ import sysconfig
 from pathlib import Path
 
 import pytest
-from support import manual_examples, posix_only, run_python
+from support import posix_only, run_python
 
 import lanner
 
@@ -104,10 +104,3 @@ def test_only_the_extras_need_other_packages(extra):
 def test_the_docstrings_example():
     failed, attempted = doctest.testmod(lanner)
     assert (failed, attempted > 0) == (0, True)
-
-
-def test_the_manuals_examples(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    examples = [example for example in manual_examples() if "spark" not in example]
-    assert len(examples) > 5
-    exec("\n".join(examples), {})  # noqa: S102

@@ -6,7 +6,7 @@ import sys
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from support import manual_examples
+from manual import examples
 
 import lanner.arrow
 
@@ -100,7 +100,7 @@ def test_bad_arguments_fail_on_the_driver(spark):
 
 
 def test_the_manuals_example(spark, parquet):
-    [example] = [example for example in manual_examples() if "spark" in example]
+    [example] = [code for code in examples("docs/python.md", "python") if "lanner.spark" in code]
     names = {"spark": spark, "path": str(parquet)}
     exec(example, names)  # noqa: S102
     assert names["rejected"] == pq.read_table(parquet)["expected"].to_pylist().count(False)

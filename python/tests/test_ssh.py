@@ -1,13 +1,11 @@
 import doctest
 import io
 import pickle
-import re
 import subprocess
 import sys
 from datetime import datetime, timedelta, timezone
 
 import pytest
-from support import ROOT
 
 import lanner
 from lanner import ssh
@@ -99,9 +97,6 @@ def test_the_command_agrees(tmp_path):
     assert ssh.fingerprint(signer.key) in said
 
 
-def test_the_examples():
+def test_the_docstrings_example():
     failed, attempted = doctest.testmod(ssh)
     assert (failed, attempted > 0) == (0, True)
-    page = (ROOT / "docs/releases.md").read_text(encoding="utf-8")
-    [example] = re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
-    exec(example, {})  # noqa: S102

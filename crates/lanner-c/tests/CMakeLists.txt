@@ -30,3 +30,5 @@ if(NOT APPLE)
            COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DSHARED=$<TARGET_FILE:lanner_shared>"
                    "-DHEADER=${header}" -P "${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake")
 endif()
+
+include(manual.cmake)

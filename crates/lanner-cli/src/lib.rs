@@ -83,3 +83,14 @@ fn execute(command: commands::Command, console: &Console) -> Result<()> {
     lanner::backend()?;
     command.run(console)
 }
+
+/// Runs the manual's Rust examples that need the library's optional features, which this crate has.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../../docs/key-files.md")]
+    struct KeyFiles;
+    #[doc = include_str!("../../../docs/microcontrollers.md")]
+    struct Microcontrollers;
+    #[doc = include_str!("../../../docs/online.md")]
+    struct Online;
+}

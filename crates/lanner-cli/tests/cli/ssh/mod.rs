@@ -53,15 +53,3 @@ impl Sandbox {
         self.write("ed.sig", signed.exits(0, "").stdout);
     }
 }
-
-#[test]
-fn the_manuals_walk_through_works() {
-    let page = include_str!("../../../../../docs/releases.md");
-    let blocks = page.split("```sh\n").skip(1).map(|rest| rest.split_once("```").unwrap().0);
-    let script = String::from_iter(blocks).replace("lanner keygen", "lanner keygen --no-password");
-    let start = "PATH=${0%/*}:$PATH; mkdir dist; echo 1 > dist/app; git init -q";
-    let s = Sandbox::new();
-    s.write(".gitconfig", "[user]\nname = A\nemail = a@x\n");
-    let walk = s.program("sh", &["-ec", &format!("{start}\n{script}"), LANNER]);
-    Outcome::of(walk, b"").exits(0, "Good \"git\" signature for alice@example.org");
-}
