@@ -36,8 +36,8 @@ NOT_CODE = {
     "text": "shows a formula, a format or output",
 }
 
-# Indented formulas, which would pass for shell sessions.
-FORMULAS = ("(z \N{MINUS SIGN} r)",)
+# An indented block with this sign is a formula. Any other that is no session needs a fence.
+MINUS = "\N{MINUS SIGN}"
 
 # What a reader brings: each is made before the first block of a session that names it.
 GIVEN = {
@@ -98,7 +98,7 @@ def commands(code):
 def session(page):
     script, given = [], dict(GIVEN)
     for code in examples(page, "sh"):
-        lines = [] if code.startswith(FORMULAS) else commands(code)
+        lines = [] if MINUS in code else commands(code)
         for name in [name for name in given if any(name in line for line in lines)]:
             script.append(given.pop(name))
         script += lines
