@@ -27,9 +27,10 @@ pub(crate) fn fill_normals<S: Simd>(
     blocks: &mut [Block],
 ) {
     kernel!(simd, {
-        let rows = &mut Rows::new(source);
-        for run in slots_mut::<S>(blocks).chunks_exact_mut(S::Several::LANES / 8) {
-            box_muller::<S::Several>(rows.next_several(simd), variance).store_parts(run);
+        let (rows, slots) = (&mut Rows::new(source), slots_mut::<S>(blocks));
+        for first in (0..slots.len()).step_by(S::Several::LANES / 8) {
+            let normals = box_muller::<S::Several>(rows.next_several(simd), variance);
+            normals.store_parts(&mut slots[first..]);
         }
     })
 }

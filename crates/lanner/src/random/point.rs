@@ -53,37 +53,25 @@ fn fingerprint_of(block: &[u8; RATE]) -> Fingerprint {
     core::array::from_fn(|i| block[i])
 }
 
-/// The point's next coefficients, from one more block of output, with nothing squeezed ahead.
-#[cfg(any(microcontroller, test))]
-pub(crate) fn next_coefficients<'a, S: Simd>(
-    simd: S,
-    output: &mut Squeezer,
-    coefficients: &'a mut [i16; RATE / 2],
-) -> &'a [i16] {
-    let mut block = [[0; RATE]];
-    output.squeeze(simd, &mut block, &mut ());
-    let count = append_serially(&block[0], coefficients);
-    &coefficients[..count]
-}
-
-/// [`append`] one word at a time, to as much room as there is. Gives the number of coefficients.
-fn append_serially(bytes: &[u8], room: &mut [i16]) -> usize {
-    let mut count = 0;
-    for &word in bytes.as_chunks().0 {
-        let word = u16::from_be_bytes(word);
-        if let (Some(coefficient), true) = (room.get_mut(count), word < 5 * Q as u16) {
-            *coefficient = (word % Q as u16) as i16;
-            count += 1;
-        }
-    }
-    count
+/// The coefficients that these bytes of the hash give, one word at a time.
+#[inline(always)]
+pub(crate) fn coefficients(bytes: &[u8]) -> impl Iterator<Item = i16> {
+    /// (w + 1) times this, over 2^29, is floor(w / q) for w below 5q. The compiler's own division
+    /// of 16-bit words takes twice as long.
+    const INVERSE: u32 = (1 << 29) / Q as u32;
+    let words = bytes.as_chunks().0.iter().map(|&word| u32::from(u16::from_be_bytes(word)));
+    let reduce = |word: u32| (word - (((word + 1) * INVERSE) >> 29) * Q as u32) as i16;
+    words.filter(|&word| word < 5 * Q as u32).map(reduce)
 }
 
 /// Appends the big-endian words below 5q, reduced modulo q, until the point is full.
 fn append<S: Simd>(simd: S, bytes: &[u8], point: &mut [i16], mut filled: usize) -> usize {
     if cfg!(microcontroller) {
         let degree = point.len() - SLACK;
-        return filled + append_serially(bytes, &mut point[filled..degree]);
+        for (place, coefficient) in point[filled..degree].iter_mut().zip(coefficients(bytes)) {
+            (*place, filled) = (coefficient, filled + 1);
+        }
+        return filled;
     }
     /// Subtracting 2q + 6144 moves [0, 5q) to the range where `centre` is exact.
     const MIDDLE: i16 = 2 * Q + Q / 2;

@@ -160,3 +160,9 @@ fn chacha_in_batches_and_in_rows() {
         });
     }
 }
+
+#[test]
+fn every_word_below_5q_is_reduced_and_every_other_is_skipped() {
+    let bytes: Vec<_> = (0..=u16::MAX).flat_map(u16::to_be_bytes).collect();
+    assert!(super::point::coefficients(&bytes).eq((0..5).flat_map(|_| 0..crate::ring::Q)));
+}

@@ -64,6 +64,7 @@ impl<R: Real> Complex<R> {
         Complex { re: self.re.parts()[i], im: self.im.parts()[i] }
     }
 
+    /// Writes every part, at the start of `parts`.
     #[inline(always)]
     pub fn store_parts<V: Real>(&self, parts: &mut [Complex<V>]) {
         for (i, part) in parts[..R::LANES / V::LANES].iter_mut().enumerate() {

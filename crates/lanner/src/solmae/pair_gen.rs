@@ -71,13 +71,12 @@ fn draw_slots<S: Simd>(
     g: &mut [Block],
 ) {
     kernel!(simd, {
-        let count = S::Several::LANES / 8;
-        let [f, g] = [f, g].map(|spectrum| slots_mut::<S>(spectrum).chunks_exact_mut(count));
-        for (f, g) in f.zip(g) {
+        let [f, g] = [f, g].map(slots_mut::<S>);
+        for first in (0..f.len()).step_by(S::Several::LANES / 8) {
             let [radius, angle, f_phase, g_phase] = rows.next_several(simd);
             let moduli = unif_crown::<S::Several>(parameters, [radius, angle]);
-            uniform_phase::<S::Several>(f_phase).scale(moduli.re).store_parts(f);
-            uniform_phase::<S::Several>(g_phase).scale(moduli.im).store_parts(g);
+            uniform_phase::<S::Several>(f_phase).scale(moduli.re).store_parts(&mut f[first..]);
+            uniform_phase::<S::Several>(g_phase).scale(moduli.im).store_parts(&mut g[first..]);
         }
     })
 }

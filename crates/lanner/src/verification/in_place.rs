@@ -13,7 +13,7 @@ use crate::{
     arch::{Aligned, Simd},
     encoding::serial::decompress,
     random::{
-        point::next_coefficients,
+        point::coefficients,
         shake::{RATE, Shake256},
     },
     ring::{Degree, modular::squared_norm},
@@ -68,15 +68,15 @@ impl Claim<'_> {
     }
 
     #[inline(never)]
-    fn s1_norm<S: Simd>(&self, simd: S, hash: &Shake256, mut s2_h: &[i16]) -> u64 {
-        let (output, room, mut norm) = (&mut hash.finish(), &mut [0; RATE / 2], 0);
-        while !s2_h.is_empty() {
-            let c = next_coefficients(simd, output, room);
-            for (&c, &s2_h) in c.iter().zip(s2_h) {
+    fn s1_norm<S: Simd>(&self, simd: S, hash: &Shake256, s2_h: &[i16]) -> u64 {
+        let (output, block) = (&mut hash.finish(), &mut [[0; RATE]]);
+        let (mut products, mut norm) = (s2_h.iter(), 0);
+        while products.len() > 0 {
+            output.squeeze(simd, block, &mut ());
+            for (c, &s2_h) in coefficients(&block[0]).zip(&mut products) {
                 let Wrapping(s1) = self.rules.s1(Wrapping(c), Wrapping(s2_h));
                 norm += i64::from(s1) * i64::from(s1);
             }
-            s2_h = s2_h.get(c.len()..).unwrap_or_default();
         }
         norm as u64
     }
