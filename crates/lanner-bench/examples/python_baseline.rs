@@ -1,21 +1,20 @@
 //! The Rust side of `python/compare.py`, which takes turns with it.
 //!
-//! Reads lines of an operation's name and a count, does that many, and prints the seconds taken.
+//! Its arguments are a scheme, the length of messages and the number of rows in a batch. It reads
+//! lines of an operation's name and a count, does that many, and prints the seconds taken.
 
 #![forbid(unsafe_code)]
 
-use std::{error::Error, hint::black_box, io, thread, time::Instant};
+use std::{env, error::Error, hint::black_box, io, thread, time::Instant};
 
 use lanner::{
     Scheme, SigningKey, VerifyingKey,
     batch::{self, Item, Key, Threads},
+    online::Presignature,
 };
 use rustix::time::{ClockId, clock_gettime};
 
-const SCHEME: Scheme = Scheme::Falcon512;
-const MESSAGE: &[u8] = &[7; 32];
 const KEYS: usize = 512;
-const ROWS: usize = 8192;
 
 /// The seconds that this thread has run, which other work on the machine hardly changes.
 fn thread_time() -> f64 {
@@ -36,16 +35,20 @@ fn time_each<I, T>(
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let signers = batch::generate(SCHEME, KEYS, Threads::ALL)?;
-    let key = &SigningKey::from_seed(SCHEME, &[0; 32])?;
-    let online = SigningKey::from_seed(Scheme::OnlineFalcon512.with_uses(8)?, &[0; 32])?;
-    let signatures = batch::sign(key, &[MESSAGE; 256], Threads::ONE)?;
-    let rows = (signers.iter().cycle().take(ROWS))
-        .map(|it| Ok((it.verifying_key().as_bytes().to_vec(), it.sign(MESSAGE)?, MESSAGE.to_vec())))
+    let [_, scheme, len, rows] = &Vec::from_iter(env::args())[..] else {
+        return Err("usage: python_baseline SCHEME LENGTH ROWS".into());
+    };
+    let (scheme, message, rows): (Scheme, _, usize) =
+        (scheme.parse()?, &vec![7; len.parse()?][..], rows.parse()?);
+    let signers = batch::generate(scheme, KEYS.min(rows), Threads::ALL)?;
+    let key = &SigningKey::from_seed(scheme, &[0; 32])?;
+    let signatures = batch::sign(key, &vec![message; rows.min(256)], Threads::ONE)?;
+    let rows = (signers.iter().cycle().take(rows))
+        .map(|it| Ok((it.verifying_key().as_bytes().to_vec(), it.sign(message)?, message.to_vec())))
         .collect::<lanner::Result<Vec<_>>>()?;
     let items: Vec<_> = (rows.iter())
         .map(|(key, signature, message)| Item {
-            key: Key::Encoded(SCHEME, key),
+            key: Key::Encoded(scheme, key),
             signature,
             message,
         })
@@ -55,19 +58,22 @@ fn main() -> Result<(), Box<dyn Error>> {
         let line = line?;
         let (name, count) = line.rsplit_once(' ').ok_or("expected a name and a count")?;
         let count: usize = count.parse()?;
-        let sign = |count| time_each(0..count, |_| key.sign(MESSAGE));
-        let sign_ahead = |key: &SigningKey| {
-            let uses = usize::from(key.uses());
-            let mut ahead = (0..count / uses)
-                .map(|_| key.presign_no_snapshots())
-                .collect::<Result<Vec<_>, _>>()?;
-            time_each(0..count, |index| ahead[index / uses].sign(MESSAGE))
+        let sign = |count| time_each(0..count, |_| key.sign(message));
+        let sign_ahead = |presign: fn(&SigningKey) -> lanner::Result<Presignature>| {
+            // The last stays unspent at the top of the heap. Otherwise freeing the others returns
+            // their pages to the system inside the clock, which costs more than a call from Python.
+            let mut ahead = (0..=count).map(|_| presign(key)).collect::<Result<Vec<_>, _>>()?;
+            time_each(ahead[..count].iter_mut(), |ahead| ahead.sign(message))
         };
         let seconds = match name {
-            "keygen" => time_each(0..count, |_| SigningKey::generate(SCHEME)),
+            "keygen" => time_each(0..count, |_| SigningKey::generate(scheme)),
+            "load private key" => {
+                time_each(0..count, |_| SigningKey::from_bytes(scheme, key.as_bytes()))
+            }
             "sign" => sign(count),
-            "presignature, no_snapshots" => sign_ahead(key),
-            "token, no_snapshots" => sign_ahead(&online),
+            "presign" => time_each(0..count, |_| key.presign_no_snapshots()),
+            "presignature" => sign_ahead(SigningKey::presign),
+            "presignature, no_snapshots" => sign_ahead(SigningKey::presign_no_snapshots),
             "sign, two threads" => thread::scope(|scope| {
                 let start = Instant::now();
                 let halves = [(); 2].map(|()| scope.spawn(|| sign(count / 2)));
@@ -77,13 +83,13 @@ fn main() -> Result<(), Box<dyn Error>> {
                 Ok(start.elapsed().as_secs_f64())
             }),
             "sign_batch" => {
-                time_each(0..1, |_| batch::sign(key, &vec![MESSAGE; count], Threads::ONE))
+                time_each(0..1, |_| batch::sign(key, &vec![message; count], Threads::ONE))
             }
             "verify" => time_each(signatures[..count].iter(), |signature| {
-                key.verifying_key().verify(MESSAGE, signature)
+                key.verifying_key().verify(message, signature)
             }),
             "load public key" => {
-                time_each(rows[..count].iter(), |row| VerifyingKey::from_bytes(SCHEME, &row.0))
+                time_each(rows[..count].iter(), |row| VerifyingKey::from_bytes(scheme, &row.0))
             }
             "verify_batch" | "arrow.verify" => {
                 time(|| batch::verify(&items[..count], Threads::ONE)?.into_iter().collect())

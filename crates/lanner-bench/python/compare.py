@@ -1,11 +1,16 @@
-"""Times Falcon-512 from Python, beside the same calls in Rust and two other Python packages.
+"""Times each call from Python, beside the same in Rust and, for Falcon-512, two other packages.
 
-The contestants take turns in short rounds, so that they meet the same machine. Each figure is the
-median round's, except for key generation, whose time varies by design: there it is the mean.
+The contestants take turns in short rounds, so that they meet the same machine. Each time is the
+median round's, except for key generation, whose time varies by design: there it is the mean. The
+overhead is the median of the rounds' own differences, with its 95% confidence interval.
 Times are the thread's CPU time. Two threads are timed by the clock, and need two idle cores.
+It runs on Linux.
 """
 
 import argparse
+import itertools
+import math
+import os
 import statistics
 import subprocess
 import threading
@@ -22,21 +27,23 @@ from falcon_python import Falcon512
 import lanner
 import lanner.arrow
 
-MESSAGE = bytes([7]) * 32
 KEYS = 512
-ROWS = 8192
+CORES = os.sched_getaffinity(0)
 
-# Items in one round of each operation.
+# Items in one round of each operation, with short messages.
 COUNTS = {
     "keygen": 2,
+    "load private key": 16,
     "sign": 32,
-    "presignature, no_snapshots": 32,
-    "token, no_snapshots": 32,
+    "presign": 16,
+    # Few enough that they wait in the cache. Otherwise the row measures where each heap put them.
+    "presignature": 8,
+    "presignature, no_snapshots": 8,
     "verify": 256,
     "load public key": 256,
     "sign_batch": 128,
-    "verify_batch": ROWS,
-    "arrow.verify": ROWS,
+    "verify_batch": 8192,
+    "arrow.verify": 8192,
     "sign, two threads": 1024,
 }
 
@@ -76,38 +83,50 @@ def in_two_threads(work: Callable[[int], object], count: int) -> float:
     return perf_counter() - start
 
 
-def from_python() -> Contestant:
-    key = lanner.SigningKey.from_seed(bytes(32))
-    online = lanner.SigningKey.from_seed(bytes(32), "online-falcon-512", uses=8)
-    public, own = key.verifying_key(), key.sign_batch([MESSAGE] * COUNTS["verify"])
-    signers = lanner.SigningKey.generate_batch(KEYS) * (ROWS // KEYS)
+def counts_for(scheme: str, length: int) -> dict[str, int]:
+    """Long messages, and schemes that make a key for each signature or slow ones, get fewer."""
+    most = max(16, (4 << 20) // max(length, 1))
+    if scheme.startswith(("online", "algorand")):
+        most = min(most, 64)
+    return {name: min(count, most) for name, count in COUNTS.items()}
+
+
+def from_python(scheme: str, message: bytes, rows: int) -> Contestant:
+    key = lanner.SigningKey.from_seed(bytes(32), scheme)
+    public, own = key.verifying_key(), key.sign_batch([message] * min(rows, 256))
+    signers = lanner.SigningKey.generate_batch(min(KEYS, rows), scheme)
+    signers = list(itertools.islice(itertools.cycle(signers), rows))
     keys = [signer.verifying_key().to_bytes() for signer in signers]
-    signatures = [signer.sign(MESSAGE) for signer in signers]
-    lists = keys, signatures, [bytes(bytearray(MESSAGE)) for _ in signers]
+    signatures = [signer.sign(message) for signer in signers]
+    lists = keys, signatures, [bytes(bytearray(message)) for _ in signers]
     columns = [pa.array(column) for column in lists]
-    assert all(lanner.verify_batch(*lists))
-    assert lanner.arrow.verify(*columns).true_count == ROWS
+    assert all(lanner.verify_batch(*lists, scheme))
+    assert lanner.arrow.verify(*columns, scheme).true_count == rows
 
     def sign(count: int) -> float:
-        return time_each(lanner.SigningKey.sign, [key] * count, MESSAGE)
+        return time_each(lanner.SigningKey.sign, [key] * count, message)
 
-    def sign_ahead(key: lanner.SigningKey, count: int) -> float:
-        ahead = [key.presign(no_snapshots=True) for _ in range(count // key.uses)]
-        uses = [it for it in ahead for _ in range(key.uses)]
-        return time_each(lanner.Presignature.sign, uses, MESSAGE)
+    def sign_ahead(no_snapshots: bool, count: int) -> float:
+        # The last stays unspent, as in the baseline, which says why.
+        ahead = [key.presign(no_snapshots=no_snapshots) for _ in range(count + 1)]
+        return time_each(lanner.Presignature.sign, ahead[:count], message)
 
-    load = lanner.VerifyingKey.from_bytes
+    load, raw = lanner.VerifyingKey.from_bytes, key.to_bytes()
     return {
-        "keygen": partial(time_repeats, lanner.SigningKey.generate),
+        "keygen": partial(time_repeats, partial(lanner.SigningKey.generate, scheme)),
+        "load private key": lambda count: time_each(
+            lanner.SigningKey.from_bytes, [raw] * count, scheme
+        ),
         "sign": sign,
-        "presignature, no_snapshots": partial(sign_ahead, key),
-        "token, no_snapshots": partial(sign_ahead, online),
+        "presign": partial(time_repeats, partial(key.presign, no_snapshots=True)),
+        "presignature": partial(sign_ahead, False),
+        "presignature, no_snapshots": partial(sign_ahead, True),
         "sign, two threads": partial(in_two_threads, sign),
-        "sign_batch": lambda count: time_once(key.sign_batch, [MESSAGE] * count, 1),
-        "verify": lambda count: time_each(public.verify, own[:count], MESSAGE),
-        "load public key": lambda count: time_each(load, keys[:count], key.scheme),
-        "verify_batch": lambda _: time_once(lanner.verify_batch, *lists, key.scheme, 1),
-        "arrow.verify": lambda _: time_once(lanner.arrow.verify, *columns, key.scheme, 1),
+        "sign_batch": lambda count: time_once(key.sign_batch, [message] * count, 1),
+        "verify": lambda count: time_each(public.verify, own[:count], message),
+        "load public key": lambda count: time_each(load, keys[:count], scheme),
+        "verify_batch": lambda _: time_once(lanner.verify_batch, *lists, scheme, 1),
+        "arrow.verify": lambda _: time_once(lanner.arrow.verify, *columns, scheme, 1),
     }
 
 
@@ -122,71 +141,93 @@ def from_rust(baseline: "subprocess.Popen[str]") -> Contestant:
 
 
 def peer(
-    keygen: Callable[[], object], sign: Callable[[], bytes], verify: Callable[[bytes, bytes], bool]
+    message: bytes,
+    keygen: Callable[[], object],
+    sign: Callable[[], bytes],
+    verify: Callable[[bytes, bytes], bool],
 ) -> Contestant:
     signatures = [sign() for _ in range(COUNTS["verify"])]
-    assert verify(signatures[0], MESSAGE)
+    assert verify(signatures[0], message)
     return {
         "keygen": partial(time_repeats, keygen),
         "sign": partial(time_repeats, sign),
-        "verify": lambda count: time_each(verify, signatures[:count], MESSAGE),
+        "verify": lambda count: time_each(verify, signatures[:count], message),
     }
 
 
-def peers() -> dict[str, Contestant]:
+def peers(message: bytes) -> dict[str, Contestant]:
     fn_dsa_public, fn_dsa_key = py_fn_dsa.keygen(py_fn_dsa.LOGN_512)
     falcon_public, falcon_key = Falcon512.generate_keypair()
     return {
         "py-fn-dsa": peer(
+            message,
             partial(py_fn_dsa.keygen, py_fn_dsa.LOGN_512),
-            partial(py_fn_dsa.sign, fn_dsa_key, MESSAGE),
+            partial(py_fn_dsa.sign, fn_dsa_key, message),
             partial(py_fn_dsa.verify, fn_dsa_public),
         ),
         "falcon-python": peer(
+            message,
             Falcon512.generate_keypair,
-            partial(Falcon512.detached_sign, falcon_key, MESSAGE),
+            partial(Falcon512.detached_sign, falcon_key, message),
             lambda signature, data: Falcon512.verify_detached_sign(signature, data, falcon_public),
         ),
     }
 
 
-def measure(contestants: dict[str, Contestant], name: str, rounds: int) -> dict[str, float]:
-    """Microseconds for each item, for every contestant that has the operation."""
-    samples = defaultdict(list)
-    for _ in range(rounds):
+def measure(
+    contestants: dict[str, Contestant], name: str, count: int, seconds: float
+) -> dict[str, list[float]]:
+    """Each round's microseconds for an item, for every contestant that has the operation."""
+    samples, end = defaultdict(list), perf_counter() + seconds
+    while len(samples["Rust"]) < 6 or perf_counter() < end:
         for contestant, operations in contestants.items():
             if name in operations:
                 # Python's contestants share a process, and each evicts the last one's caches.
-                operations[name](COUNTS[name])
-                samples[contestant].append(1e6 * operations[name](COUNTS[name]) / COUNTS[name])
-    summary = statistics.fmean if name == "keygen" else statistics.median
-    return {contestant: summary(values) for contestant, values in samples.items()}
+                operations[name](count)
+                samples[contestant].append(1e6 * operations[name](count) / count)
+    return samples
 
 
-def report(times: dict[str, dict[str, float]], others: list[str]) -> None:
-    headings = ["Python µs", "Rust µs", "difference", "ratio", *others]
-    print(f"{lanner.backend():20}", *(f"{heading:>13}" for heading in headings))
-    for name, row in times.items():
-        ours, rust = row["Python"], row["Rust"]
-        cells = [f"{ours:.2f}", f"{rust:.2f}", f"{ours - rust:+.2f}", f"{ours / rust:.2f}"]
-        cells += [f"{row[other] / ours:.1f}x ours" for other in others if other in row]
-        print(f"{name:20}", *(f"{cell:>13}" for cell in cells))
-    for language in ("Python", "Rust"):
-        gain = times["sign"][language] / times["sign, two threads"][language]
-        print(f"Two {language} threads sign {gain:.2f}x as fast as one.")
+def overhead(samples: dict[str, list[float]]) -> str:
+    pairs = zip(samples["Python"], samples["Rust"], strict=True)
+    differences = sorted(ours - rust for ours, rust in pairs)
+    # The median's rank is binomial, and these ranks lie two deviations from the middle.
+    outer = max(0, round(len(differences) / 2 - math.sqrt(len(differences))))
+    margin = (differences[-1 - outer] - differences[outer]) / 2
+    return f"{statistics.median(differences):+.2f} ± {margin:.2f}"
+
+
+def compare(program: str, scheme: str, length: int, seconds: float) -> None:
+    message, counts = bytes([7]) * length, counts_for(scheme, length)
+    rows, pipe = counts["verify_batch"], subprocess.PIPE
+    others = peers(message) if scheme == "falcon-512" else {}
+    print(f"\n{scheme}, {length} bytes, {lanner.backend()}")
+    print(" " * 26, *(f"{it:>15}" for it in ["Python µs", "Rust µs", "overhead", "ratio", *others]))
+    words = [program, scheme, str(length), str(rows)]
+    with subprocess.Popen(words, stdin=pipe, stdout=pipe, text=True) as baseline:
+        ours = {"Python": from_python(scheme, message, rows), "Rust": from_rust(baseline)}
+        for name, count in counts.items():
+            # Two cores seldom run at one speed, so both sides get the same one.
+            for process in (0, baseline.pid):
+                os.sched_setaffinity(process, CORES if "threads" in name else {max(CORES)})
+            samples = measure(ours | others, name, count, seconds)
+            summary = statistics.fmean if name == "keygen" else statistics.median
+            times = {contestant: summary(values) for contestant, values in samples.items()}
+            python, rust = times["Python"], times["Rust"]
+            cells = [f"{python:.2f}", f"{rust:.2f}", overhead(samples), f"{python / rust:.2f}"]
+            cells += [f"{times[other] / python:.1f}x ours" for other in others if other in times]
+            print(f"{name:26}", *(f"{cell:>15}" for cell in cells), flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("baseline", help="lanner-bench's example python_baseline, built in release")
-    parser.add_argument("--rounds", type=int, default=300)
+    parser.add_argument("--schemes", nargs="+", choices=lanner.SCHEMES, default=lanner.SCHEMES)
+    parser.add_argument("--lengths", nargs="+", type=int, default=[32, 256 << 10])
+    parser.add_argument("--seconds", type=float, default=2, help="for each row")
     options = parser.parse_args()
-    pipe = subprocess.PIPE
-    with subprocess.Popen([options.baseline], stdin=pipe, stdout=pipe, text=True) as baseline:
-        others = peers()
-        contestants = {"Python": from_python(), "Rust": from_rust(baseline), **others}
-        times = {name: measure(contestants, name, options.rounds) for name in COUNTS}
-    report(times, list(others))
+    for scheme, length in itertools.product(options.schemes, options.lengths):
+        compare(options.baseline, scheme, length, options.seconds)
 
 
 if __name__ == "__main__":

@@ -13,8 +13,8 @@
 #include <string>
 
 struct baseline;
-extern "C" baseline *baseline_new(std::size_t scheme);
-extern "C" const std::uint8_t *baseline_signature(const baseline *);
+extern "C" baseline *baseline_new(std::size_t scheme, std::size_t message_len);
+extern "C" const std::uint8_t *baseline_signature(const baseline *, std::size_t *len);
 extern "C" double baseline_time(const baseline *, std::size_t row, std::size_t repeats);
 extern "C" void baseline_free(baseline *);
 
@@ -25,7 +25,6 @@ using call = std::function<void(std::size_t)>;
 using timer = std::chrono::steady_clock;
 
 constexpr std::size_t batch = 64;
-constexpr lanner_form padded = LANNER_FORM_PADDED;
 
 struct row {
     const char *name;
@@ -80,20 +79,22 @@ void require(bool valid) {
 }
 
 template <class Scheme>
-void run(double seconds) {
+void run(std::size_t message_len, double seconds, lanner_form form = LANNER_FORM_PADDED) {
     constexpr auto id = static_cast<lanner_scheme>(Scheme::id);
     const std::vector<std::uint8_t> seed(Scheme::seed_size, 7);
-    const std::vector<std::uint8_t> m(32, 1);
+    const std::vector<std::uint8_t> m(message_len, 1);
     typename Scheme::public_key pk{};
     typename Scheme::private_key sk{};
-    typename Scheme::signature sig{};
     Scheme::keygen_from_seed(seed, pk, sk);
     const typename Scheme::signer signer(sk);
     const typename Scheme::verifier verifier(pk);
-    const std::unique_ptr<baseline, void (*)(baseline *)> rust(baseline_new(id), baseline_free);
-    std::copy_n(baseline_signature(rust.get()), sig.size(), sig.begin());
+    const std::unique_ptr<baseline, void (*)(baseline *)> rust(baseline_new(id, message_len),
+                                                               baseline_free);
+    std::size_t sig_len = 0;
+    const std::uint8_t *const sig_data = baseline_signature(rust.get(), &sig_len);
+    const lanner::bytes sig(sig_data, sig_len);
 
-    std::vector<std::uint8_t> out(batch * sig.size());
+    std::vector<std::uint8_t> out(batch * Scheme::signature_size);
     std::array<std::size_t, batch> lens{};
     std::array<lanner_status, batch> verdicts{};
     std::vector<lanner::presignature> ahead;
@@ -113,7 +114,7 @@ void run(double seconds) {
          [&](auto) { Scheme::keygen_from_seed(seed, pk, sk); }},
         {"sign, raw key",
          [&](auto) {
-             check(lanner_sign(id, padded, sk.data(), sk.size(), m.data(), m.size(), out.data(),
+             check(lanner_sign(id, form, sk.data(), sk.size(), m.data(), m.size(), out.data(),
                                out.size(), lens.data()));
          },
          [&](auto) { Scheme::sign(sk, m, out); }},
@@ -139,7 +140,7 @@ void run(double seconds) {
          [&](auto) { const typename Scheme::verifier made(pk); }},
         {"sign",
          [&](auto) {
-             check(lanner_signer_sign(signer.native_handle(), padded, nullptr, m.data(), m.size(),
+             check(lanner_signer_sign(signer.native_handle(), form, nullptr, m.data(), m.size(),
                                       out.data(), out.size(), lens.data()));
          },
          [&](auto) { signer.sign(m, out); }},
@@ -154,7 +155,7 @@ void run(double seconds) {
              lanner_sign_stream *stream = nullptr;
              check(lanner_sign_stream_new(signer.native_handle(), nullptr, &stream));
              check(lanner_sign_stream_update(stream, m.data(), m.size()));
-             check(lanner_sign_stream_finish(stream, padded, out.data(), out.size(), lens.data()));
+             check(lanner_sign_stream_finish(stream, form, out.data(), out.size(), lens.data()));
              lanner_sign_stream_free(stream);
          },
          [&](auto) { signer.stream().update(m).finish(out); }},
@@ -177,7 +178,7 @@ void run(double seconds) {
          [&](auto) { (void)signer.presign(lanner::no_snapshots); }},
         {"sign online",
          [&](auto i) {
-             check(lanner_presignature_sign(ahead[i].native_handle(), padded, m.data(), m.size(),
+             check(lanner_presignature_sign(ahead[i].native_handle(), form, m.data(), m.size(),
                                             out.data(), out.size(), lens.data()));
          },
          [&](auto i) { ahead[i].sign(m, out); },
@@ -188,7 +189,7 @@ void run(double seconds) {
          }},
         {"sign a batch of 64",
          [&](auto) {
-             check(lanner_sign_batch(signer.native_handle(), padded, nullptr, c_messages.data(),
+             check(lanner_sign_batch(signer.native_handle(), form, nullptr, c_messages.data(),
                                      batch, 1, out.data(), out.size(), lens.data(), batch));
          },
          [&](auto) { signer.sign_batch(messages, out, 1); }},
@@ -199,7 +200,8 @@ void run(double seconds) {
          [&](auto) { require(lanner::verify_batch(items, 1).back()); }},
     };
 
-    std::printf("\n%-20s %10s %7s %7s\n", lanner_scheme_name(id), "Rust, us", "C", "C++");
+    std::printf("\n%s, messages of %zu bytes\n%31s %7s %7s\n", lanner_scheme_name(id), message_len,
+                "Rust, us", "C", "C++");
     for (std::size_t index = 0; index < rows.size(); ++index) {
         measure(rust.get(), index, rows[index], seconds);
     }
@@ -209,10 +211,17 @@ void run(double seconds) {
 
 // NOLINTNEXTLINE(misc-const-correctness): the standard fixes this signature.
 int main(int argc, char **argv) {
-    const double seconds = argc > 1 ? std::stod(argv[1]) : 1;
+    const double seconds = argc > 1 ? std::stod(argv[1]) : 0.5;
     const char *backend = lanner_backend();
     std::printf("back end: %s\n", backend != nullptr ? backend : lanner_last_error());
-    run<lanner::falcon<512>>(seconds);
-    run<lanner::solmae<1024>>(seconds);
-    run<lanner::online_falcon<512>>(seconds);
+    for (const std::size_t len : {std::size_t{32}, std::size_t{64} << 10}) {
+        run<lanner::falcon<512>>(len, seconds);
+        run<lanner::falcon<1024>>(len, seconds);
+        run<lanner::solmae<512>>(len, seconds);
+        run<lanner::solmae<1024>>(len, seconds);
+        run<lanner::online_falcon<512>>(len, seconds);
+        run<lanner::online_falcon<1024>>(len, seconds);
+        run<lanner::online_falcon_512_roundoff>(len, seconds);
+        run<lanner::algorand_falcon_1024>(len, seconds, LANNER_FORM_COMPRESSED);
+    }
 }
