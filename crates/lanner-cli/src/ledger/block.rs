@@ -9,12 +9,13 @@ use lanner::{Error, Scheme, SignatureFault, VerifyingKey};
 use serde_json::Value;
 
 use super::names::quotable;
+use super::reader::MAX_GATHERED_LEN;
 use super::{Names, Shape, json};
 use crate::failure::Failure;
 use crate::parallel::lock;
 
 /// A buffer that a very long record has stretched past this is not kept.
-const MAX_SPARE_LEN: usize = 8 << 20;
+const MAX_SPARE_LEN: usize = 2 * MAX_GATHERED_LEN;
 
 /// The buffers of finished blocks. A new one would cost a page fault for each record.
 pub type Spares = Mutex<Vec<Vec<u8>>>;

@@ -22,7 +22,7 @@ const MAX_RECORDS: usize = MAX_FOREIGN_ROWS;
 /// Messages are hashed side by side in vector lanes. So a block of long records grows to hold this
 /// many, within [`MAX_GATHERED_LEN`], where reading on cannot keep a verdict waiting.
 const LANES: usize = 8;
-const MAX_GATHERED_LEN: usize = 4 << 20;
+pub(super) const MAX_GATHERED_LEN: usize = 32 << 20;
 
 /// An oversize record fails alone if it ends within this many bytes. Beyond that the input is no
 /// stream of records, and may be endless.

@@ -15,8 +15,17 @@ use crate::message::Message;
 use crate::output::Output;
 
 /// The most uses in a group. A crash wastes these, and those of the files that are being read.
-/// Each holds two files open, and macOS allows a process 256.
-const GROUP_LEN: usize = 64;
+const MAX_GROUP_LEN: usize = 200;
+
+/// Each use holds two files open, and the lanes need theirs. Linux usually lets a process open
+/// 1024, and macOS 256.
+fn group_len() -> usize {
+    #[cfg(unix)]
+    if let Some(files) = rustix::process::getrlimit(rustix::process::Resource::Nofile).current {
+        return (files / 5).clamp(1, MAX_GROUP_LEN as u64) as usize;
+    }
+    MAX_GROUP_LEN
+}
 
 /// An open message, and the checked destination of its signature.
 type Ends<'a> = (Message, Output<'a>);
@@ -66,7 +75,7 @@ impl<'p> Supply<'p> {
         files: impl Iterator<Item = (&'a Path, Result<Ends<'a>>)>,
     ) -> VecDeque<Result<Granted<'a>>> {
         let mut group = Vec::new();
-        for (file, ends) in files.take(GROUP_LEN) {
+        for (file, ends) in files.take(group_len()) {
             let ends = ends.and_then(|ends| self.reserve(file, ends));
             // The process at a pipe's other end may not open the next pipe until this one is done.
             let waits = ends.as_ref().is_ok_and(|(from, to)| from.is_stream() || to.is_stream());

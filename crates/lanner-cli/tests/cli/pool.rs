@@ -219,18 +219,29 @@ fn groups_spend_each_use_once_and_no_more_than_there_are_files() {
     assert_eq!(tokens.iter().collect::<HashSet<_>>().len(), 60);
 }
 
+#[cfg(unix)]
+#[test]
+fn groups_shrink_to_the_limit_on_open_files_and_share_tokens() {
+    let s = with_pool("online-falcon-512", 3, 40);
+    let files = s.write_many(120);
+    s.limited("-n 100", &format!("sign -j1 --pool pool {files}")).exits(0, "f119: signed");
+    let tokens = Vec::from_iter((0..120).map(|index| token_of(&s.read(&format!("f{index}.sig")))));
+    assert!(tokens.chunk_by(PartialEq::eq).all(|uses| uses.len() == 3));
+    assert_eq!(s.inspect("pool")["uses_left"], 0);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_use_is_on_record_before_its_file_is_read_and_a_crash_wastes_one_group() {
-    let s = with_pool("online-falcon-512", 8, 25);
-    let files = s.write_many(150);
+    let s = with_pool("online-falcon-512", 8, 50);
+    let files = s.write_many(300);
     fs::File::create(s.path("f0")).unwrap().set_len(1 << 40).unwrap();
     let mut child = s.command(&[], &format!("sign -j1 --pool pool {files}")).spawn().unwrap();
-    while s.inspect("pool")["uses_left"] == 200 {}
+    while s.inspect("pool")["uses_left"] == 400 {}
     child.kill().and_then(|()| child.wait()).unwrap();
     let signed = s.names().iter().filter(|name| name.ends_with(".sig")).count() as u64;
-    let spent = 200 - s.inspect("pool")["uses_left"].as_u64().unwrap();
-    assert!((1..=64 + 8).contains(&(spent - signed)), "{spent} uses for {signed} signatures");
+    let spent = 400 - s.inspect("pool")["uses_left"].as_u64().unwrap();
+    assert!((1..=200 + 8).contains(&(spent - signed)), "{spent} uses for {signed} signatures");
     assert!(!s.names().iter().any(|name| name.starts_with('.')));
 }
 
