@@ -76,6 +76,8 @@ export async function measure(degree, clock = () => performance.now()) {
   };
   const messages = Array.from({ length: 128 }, () => message);
   const signatures = key.signBatch(messages);
+  const long = Array.from({ length: 8 }, () => new Uint8Array(1 << 17));
+  const longSigned = key.signBatch(long);
 
   /** @type {Record<string, Jobs>} */
   const operations = {
@@ -103,6 +105,8 @@ export async function measure(degree, clock = () => performance.now()) {
       ),
     },
     "verify a batch of 128": { lanner: () => verifyBatch(publicKey, signatures, messages) },
+    "verify a batch of 8 of 128 KiB": { lanner: () => verifyBatch(publicKey, longSigned, long) },
+    "sign a batch of 8 of 128 KiB": { lanner: () => key.signBatch(long) },
     "sign 1 MiB": signers(new Uint8Array(1 << 20)),
   };
   // The time of one key varies widely, so a turn must hold many to give their mean.

@@ -12,6 +12,12 @@ import { ADVICE, TARGET, findRust } from "./rust.js";
 /** Adding this makes the commonest bytes of a module, from 0xfb up to 0x56, printable ASCII. */
 const SHIFT = 40;
 
+/**
+ * What the small and the full module both have, which src/modules.ts reaches through one object. A
+ * namespace import would do, but the bundler puts its helper in one more file to load.
+ */
+const COMMON = "PrivateKey PublicKey Token convert detect fromNist schemeCount toNist".split(" ");
+
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const targetFolder = resolve(process.env.CARGO_TARGET_DIR ?? "../target", "js");
 
@@ -46,6 +52,23 @@ function pack(bytes) {
 }
 
 /**
+ * The script that gives Node a module's bytes soonest. It decodes a small module sooner than it
+ * gets ready to read a file, and reads a large one sooner than it parses a long string.
+ *
+ * @type {(feature: string, bytes: Buffer) => string}
+ */
+function bytesForNode(feature, bytes) {
+  if (feature === "verify") {
+    return `export default Buffer.from("${bytes.toString("base64")}", "base64");`;
+  }
+  writeFileSync(`dist/node/${feature}.wasm`, bytes);
+  // Importing "fs" would load all that its getters lead to.
+  return `import { createRequire } from "node:module";
+    const file = new URL("${feature}.wasm", import.meta.url);
+    export default createRequire(import.meta.url)("fs").readFileSync(file);`;
+}
+
+/**
  * Builds build/FEATURE/module.js, which starts the module and exports wasm-bindgen's bindings.
  *
  * @type {(feature: string, path: string) => void}
@@ -70,28 +93,27 @@ function buildModule(feature, path) {
   ];
   run("cargo", ["run", ...options, "-p", "lanner-bindgen", "--", built, folder], { PATH: path });
   const bytes = readFileSync(`${folder}/lanner_js_bg.wasm`);
+  const common = feature === "verify" ? [] : COMMON;
   writeFileSync(
     `${folder}/module.js`,
     `import bytes from "./bytes";
-     import { initSync } from "./lanner_js.js";
+     import { initSync, ${common.join()} } from "./lanner_js.js";
      initSync({ module: bytes });
-     export * from "./lanner_js.js";`,
+     export * from "./lanner_js.js";
+     export const common = { ${common.join()} };`,
   );
   writeFileSync(
     `${folder}/bytes.web.js`,
     `import { unpack } from "../../src/unpack.ts";
      export default unpack("${pack(bytes)}", ${String(SHIFT)});`,
   );
-  // Node can read a file at once, and much faster than it parses a long string. Importing "fs"
-  // would load all that its getters lead to.
-  writeFileSync(`dist/node/${feature}.wasm`, bytes);
+  writeFileSync(`${folder}/bytes.node.js`, bytesForNode(feature, bytes));
   writeFileSync(
-    `${folder}/bytes.node.js`,
-    `import { createRequire } from "node:module";
-     const file = new URL("${feature}.wasm", import.meta.url);
-     export default createRequire(import.meta.url)("fs").readFileSync(file);`,
+    `${folder}/module.d.ts`,
+    `import * as all from "./lanner_js.js";
+     export * from "./lanner_js.js";
+     export const common: { ${common.map((name) => `${name}: typeof all.${name}`).join()} };`,
   );
-  writeFileSync(`${folder}/module.d.ts`, `export * from "./lanner_js.js";`);
 }
 
 const path = findRust(true) ?? fail(`The package needs ${ADVICE}.`);

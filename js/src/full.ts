@@ -1,20 +1,11 @@
 // The full module, which takes over from the small one.
 
-import {
-  PrivateKey,
-  PublicKey,
-  Token,
-  convert,
-  detect,
-  fromNist,
-  schemeCount,
-  toNist,
-} from "../build/full/module.js";
+import { PublicKey, common } from "../build/full/module.js";
 import { schemePosition, isVerifyingKey } from "./arguments.js";
 import { takeOver } from "./modules.js";
 import type { VerifyingKey } from "./verifying-key.js";
 
-takeOver({ PrivateKey, PublicKey, Token, convert, detect, fromNist, schemeCount, toNist });
+takeOver(common);
 
 /** The files, in DER, of the public keys that came from one. Their identifiers may be older ones. */
 export const publicFiles = new WeakMap<VerifyingKey, Uint8Array>();

@@ -2,6 +2,8 @@
 
 import { PublicKey } from "../build/verify/module.js";
 
+export const hasLanes = false;
+
 export function moduleFor(): { PublicKey: typeof PublicKey } {
   return { PublicKey };
 }

@@ -2,23 +2,16 @@
 // Algorand's scheme. The entries that need those bring the full one, which then takes over.
 
 import { schemes } from "../build/names.js";
-import {
-  PrivateKey,
-  PublicKey,
-  Token,
-  convert,
-  detect,
-  fromNist,
-  schemeCount,
-  toNist,
-} from "../build/sign/module.js";
+import { common } from "../build/sign/module.js";
 import { failure } from "./host.js";
 import { releaseAll } from "./prepared.js";
 
-const small = { PrivateKey, PublicKey, Token, convert, detect, fromNist, schemeCount, toNist };
-type Module = typeof small;
+/** Whether the module can hash two messages at once. */
+export const hasLanes = true as boolean;
 
-let current = small;
+type Module = typeof common;
+
+let current = common;
 let importFull: (() => void) | undefined;
 
 /** Every key is prepared again when it is next used, so its handle is the full module's. */

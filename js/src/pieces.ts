@@ -4,7 +4,7 @@ import { PIECE, view } from "./arguments.js";
 import type { Bytes, Source, StreamOptions } from "./types.js";
 
 /** A signature or verification in progress. */
-interface Sink {
+export interface Sink {
   update(piece: Uint8Array): void;
   free(): void;
 }

@@ -3,6 +3,7 @@
 import type { Signing } from "../build/sign/module.js";
 import { PIECE, formPosition, optionsOf, view } from "./arguments.js";
 import { bytesOrThrow, failure, orThrow } from "./host.js";
+import { LONG, inLanes } from "./lanes.js";
 import { feed, feedStream, piecesOf } from "./pieces.js";
 import type { Bytes, SignOptions, Source, StreamOptions } from "./types.js";
 
@@ -61,7 +62,21 @@ export abstract class Signer {
   /** Signs each message. */
   signBatch(messages: Iterable<Bytes>, options?: SignOptions): Uint8Array<ArrayBuffer>[] {
     const all = [...messages].map((message) => view(message, "each message"));
-    return all.map((message) => this.sign(message, options));
+    const [form, signatures] = [
+      formPosition(optionsOf(options).form),
+      [] as Uint8Array<ArrayBuffer>[],
+    ];
+    inLanes((add) => {
+      for (const [row, message] of all.entries()) {
+        if (message.length < LONG) {
+          signatures[row] = this.sign(message, options);
+        } else {
+          const signing = orThrow(secretOf(this).use((handle) => handle.start(form)));
+          add(signing, message, () => (signatures[row] = bytesOrThrow(signing.finish())));
+        }
+      }
+    });
+    return signatures;
   }
 
   /** `sign` in constant memory. */

@@ -11,7 +11,8 @@ import {
   whole,
 } from "./arguments.js";
 import { failure, orThrow } from "./host.js";
-import { moduleFor } from "./modules.js";
+import { type AddToLane, LONG, inLanes } from "./lanes.js";
+import { hasLanes, moduleFor } from "./modules.js";
 import { feed, feedStream, piecesOf } from "./pieces.js";
 import { Prepared } from "./prepared.js";
 import type { Bytes, LannerError, Source, StreamOptions, VerifyOptions } from "./types.js";
@@ -101,6 +102,12 @@ export interface BatchOptions extends VerifyOptions {
 
 type AnyKey = VerifyingKey | Bytes;
 
+/** A handle of the caller's own. It costs little beside a long message. */
+function loadAgain(key: VerifyingKey): PublicKey {
+  const position = schemePosition(key.scheme);
+  return orThrow(moduleFor(position).PublicKey.load(position, key.toBytes(), false));
+}
+
 /**
  * Verifies each signature, under one key for all or under a key for each. A row whose own key or
  * signature is malformed is `false`, and leaves the other rows alone.
@@ -122,22 +129,39 @@ export function verifyBatch(
   }
 
   const common = isList || isVerifyingKey(keys) ? undefined : load(keys);
-  try {
-    return allKeys.map((key, row) => {
-      const [signature, data] = [signatureOf(allSignatures[row]), view(allMessages[row], "data")];
-      let own;
-      try {
-        if (isVerifyingKey(key)) return key.verify(signature, data, { form });
-        return check(common ?? (own = load(key)), signature, data, formAt);
-      } catch (error) {
-        // A row's own key is data: it may be malformed, or of a scheme that lacks the form.
-        const fault = isVerifyingKey(key) ? "form" : "invalid-public-key";
-        if (isList && (error as LannerError).code === fault) return false;
-        throw error;
-      } finally {
-        own?.free();
+  const verdicts = allKeys.map(() => false);
+
+  function verifyRow(key: AnyKey, row: number, add?: AddToLane): void {
+    const [signature, data] = [signatureOf(allSignatures[row]), view(allMessages[row], "data")];
+    let own;
+    try {
+      // A key of `lanner/verify` may have a scheme that this module lacks.
+      const isOurs = () => key instanceof VerifyingKey || !isVerifyingKey(key);
+      if (hasLanes && add && data.length >= LONG && isOurs()) {
+        const handle = common ?? (own = key instanceof VerifyingKey ? loadAgain(key) : load(key));
+        const stream = start(handle, signature, formAt);
+        if (stream) add(stream, data, () => (verdicts[row] = stream.finish(formAt)));
+      } else if (isVerifyingKey(key)) {
+        verdicts[row] = key.verify(signature, data, { form });
+      } else {
+        verdicts[row] = check(common ?? (own = load(key)), signature, data, formAt);
       }
-    });
+    } catch (error) {
+      // A row's own key is data: it may be malformed, or of a scheme that lacks the form.
+      const fault = isVerifyingKey(key) ? "form" : "invalid-public-key";
+      if (!isList || (error as LannerError).code !== fault) throw error;
+    } finally {
+      own?.free();
+    }
+  }
+
+  const verifyAll = (add?: AddToLane) => {
+    for (const [row, key] of allKeys.entries()) verifyRow(key, row, add);
+  };
+  try {
+    if (hasLanes) inLanes(verifyAll);
+    else verifyAll();
+    return verdicts;
   } finally {
     common?.free();
   }

@@ -4,7 +4,7 @@ import { describe, test } from "node:test";
 import * as lanner from "lanner";
 import * as verifyOnly from "lanner/verify";
 
-import { text } from "./support.js";
+import { flipped, seeded, text } from "./support.js";
 
 const { SCHEMES, SigningKey } = lanner;
 const key = SigningKey.generate("falcon-1024");
@@ -22,6 +22,25 @@ for (const [entry, { verifyBatch }] of Object.entries({ lanner, verifyOnly })) {
       }
       assert.deepEqual(verifyBatch(raw, [], [], options), []);
       assert.throws(() => verifyBatch(raw, signatures, messages), { code: "invalid-public-key" });
+    });
+
+    test("long messages of any mix of lengths and schemes get their own verdicts", () => {
+      const random = seeded("lanes");
+      const long = [70_001, 8192, 5, 200_000, 65_536, 65_536, 8191, 9000, 131_073].map(random);
+      const signers = SCHEMES.map((scheme) => SigningKey.generate(scheme));
+      const batches = signers.map((signer) => signer.signBatch(long));
+      const keys = signers.map((signer) => signer.verifyingKey());
+      for (const [at, batch] of batches.entries()) {
+        assert(batch.every((signature, row) => keys[at].verify(signature, long[row])));
+      }
+      const mixedKeys = long.map((_, row) => keys[row % keys.length]);
+      const mixed = long.map((_, row) => batches[row % keys.length][row]);
+      for (const [changed, message] of long.entries()) {
+        const given = long.with(changed, flipped(message, 8 * message.length - 1));
+        const expected = long.map((_, row) => row !== changed);
+        assert.deepEqual(verifyBatch(mixedKeys, mixed, given), expected);
+        assert.deepEqual(verifyBatch(keys[0].toBytes(), batches[0], given), expected);
+      }
     });
 
     test("a malformed row fails alone", () => {

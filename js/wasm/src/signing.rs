@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use lanner::{
     Error, ErrorKind, Form, KeySpec, Result, Scheme, Signer, SigningKey,
+    batch::Stream,
     online::{Presignature, StoredToken},
 };
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -156,6 +157,11 @@ impl Signing {
 impl Signing {
     pub fn update(&mut self, piece: &[u8]) {
         self.signer.update(piece);
+    }
+
+    #[wasm_bindgen(js_name = updateWith)]
+    pub fn update_with(&mut self, other: &mut Signing, piece: &[u8], other_piece: &[u8]) {
+        Signer::update_together(&mut [(&mut self.signer, piece), (&mut other.signer, other_piece)]);
     }
 
     pub fn finish(self) -> Option<Vec<u8>> {

@@ -58,3 +58,13 @@ impl Verification {
         .is_ok()
     }
 }
+
+/// The code for lanes would take the module for verification alone past its size.
+#[cfg(feature = "sign")]
+#[wasm_bindgen]
+impl Verification {
+    #[wasm_bindgen(js_name = updateWith)]
+    pub fn update_with(&mut self, other: &mut Verification, piece: &[u8], other_piece: &[u8]) {
+        batch::Stream::update_together(&mut [(&mut self.0, piece), (&mut other.0, other_piece)]);
+    }
+}
