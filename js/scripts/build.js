@@ -116,6 +116,15 @@ function buildModule(feature, path) {
   );
 }
 
+/** @type {(file: string, pattern: RegExp) => string | undefined} */
+const versionIn = (file, pattern) => pattern.exec(readFileSync(file, "utf8"))?.[1];
+
+if (
+  versionIn("package.json", /"version": "(.*)"/) !==
+  versionIn("../Cargo.toml", /^version = "(.*)"/m)
+) {
+  fail("package.json has another version than Cargo.toml. Run scripts/copy-version.");
+}
 const path = findRust(true) ?? fail(`The package needs ${ADVICE}.`);
 if (!existsSync("node_modules/rolldown")) {
   const npm = process.env.npm_execpath ?? fail("Run `npm ci` first.");

@@ -12,7 +12,7 @@ install(FILES "${PROJECT_SOURCE_DIR}/LICENSE-APACHE" "${PROJECT_SOURCE_DIR}/LICE
         DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/lanner")
 
 install(EXPORT lanner NAMESPACE lanner:: FILE lannerConfig.cmake DESTINATION "${package_dir}")
-write_basic_package_version_file(lannerConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(lannerConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/lannerConfigVersion.cmake" DESTINATION "${package_dir}")
 
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY "${CMAKE_INSTALL_FULL_LIBDIR}"

@@ -45,10 +45,11 @@ file(CONFIGURE OUTPUT shared.c CONTENT "#include <lanner.h>\n")
 add_library(lanner_shared SHARED "${CMAKE_CURRENT_BINARY_DIR}/shared.c")
 target_link_libraries(lanner_shared PRIVATE "$<BUILD_INTERFACE:lanner_static>")
 target_link_options(lanner_shared PRIVATE ${link_options})
-# Before 1.0, a minor release may change the ABI.
+# The soname names the oldest release whose programs still run. Only a change that breaks them
+# moves it, and the package's COMPATIBILITY in install.cmake with it.
 set_target_properties(
   lanner_shared PROPERTIES OUTPUT_NAME lanner LINK_DEPENDS "${exports}" VERSION ${PROJECT_VERSION}
-                           SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+                           SOVERSION 0.1)
 
 add_library(lanner_lanner INTERFACE)
 if(BUILD_SHARED_LIBS)

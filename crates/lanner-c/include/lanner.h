@@ -319,7 +319,7 @@ const char *lanner_last_error(void);
 // Sets memory to zero in a way that the compiler cannot remove: for seeds, passwords and keys.
 lanner_status lanner_wipe(void *secret, size_t len);
 
-// The library's version, such as "0.1.0".
+// The library's version, as "MAJOR.MINOR.PATCH".
 const char *lanner_version(void);
 
 // The name of the back end in use, such as "avx2", or NULL if `LANNER_BACKEND` is unusable.

@@ -70,7 +70,7 @@ fn c_string(name: &str) -> CString {
     CString::new(name).unwrap_or_default()
 }
 
-/// The library's version, such as "0.1.0".
+/// The library's version, as "MAJOR.MINOR.PATCH".
 #[unsafe(no_mangle)]
 pub extern "C" fn lanner_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
