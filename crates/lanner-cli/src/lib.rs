@@ -23,6 +23,7 @@ mod pool;
 mod pool_file;
 mod sums;
 mod trust;
+mod wildcards;
 
 use std::ffi::OsString;
 

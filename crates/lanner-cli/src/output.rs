@@ -135,6 +135,9 @@ impl Target {
         if paths::is_dash(path) {
             return Ok(Self::Stdout);
         }
+        if paths::is_windows_device(path) {
+            return Ok(Self::Stream(None));
+        }
         let path = match Place::of(path)? {
             Place::Descriptor(Some(0)) => fail!("this is standard input"),
             Place::Descriptor(Some(1)) => return Ok(Self::Stdout),

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{self, Component, Path, PathBuf, Prefix};
 
 use lanner::keyfile::internal::Place;
 
@@ -19,6 +19,22 @@ pub fn is_stdin(path: &Path) -> bool {
 /// Whether writing `path` writes standard output: `-`, `/dev/stdout` or the like.
 pub fn is_stdout(path: &Path) -> bool {
     is_dash(path) || Place::of(path).is_ok_and(|place| place == Place::Descriptor(Some(1)))
+}
+
+/// Whether `path` is a device of Windows, such as `NUL`, or a named pipe there. Neither has
+/// metadata to tell by, but Windows resolves `NUL` to `\\.\NUL`.
+pub fn is_windows_device(path: &Path) -> bool {
+    let is_device = |path: PathBuf| match path.components().next() {
+        Some(Component::Prefix(prefix)) => match prefix.kind() {
+            // `\\.\C:\notes` is an ordinary file.
+            Prefix::DeviceNS(name) => {
+                path.file_name().is_none() || name.eq_ignore_ascii_case("pipe")
+            }
+            _ => false,
+        },
+        _ => false,
+    };
+    cfg!(windows) && path::absolute(path).is_ok_and(is_device)
 }
 
 /// `path` with `suffix` after its whole name.

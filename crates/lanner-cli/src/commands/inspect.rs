@@ -13,7 +13,7 @@ use crate::failure::{At, Failure, Result, Status};
 use crate::options::RawScheme;
 use crate::password::PasswordFile;
 use crate::pool::Pool;
-use crate::{input, keys, pool_file, trust};
+use crate::{input, keys, pool_file, trust, wildcards};
 
 #[derive(clap::Args)]
 pub struct Inspect {
@@ -27,7 +27,8 @@ pub struct Inspect {
 }
 
 impl Inspect {
-    pub fn run(self, console: &Console) -> Result<()> {
+    pub fn run(mut self, console: &Console) -> Result<()> {
+        wildcards::expand(&mut self.files)?;
         input::stdin_at_most_once(self.files.iter().chain(&self.password.password_file))?;
         for path in &self.files {
             let name = path.display().to_string();

@@ -18,7 +18,7 @@ use crate::password::PasswordFile;
 use crate::paths::{self, FileId};
 use crate::pool::{Pool, Supply, UnlockedPool};
 use crate::sums::{self, Release};
-use crate::{folder, hashing, input, keys, pool_file};
+use crate::{folder, hashing, input, keys, pool_file, wildcards};
 
 #[derive(clap::Args)]
 pub struct Sign {
@@ -65,7 +65,8 @@ struct Task<'a> {
 }
 
 impl Sign {
-    pub fn run(self, console: &Console) -> Result<()> {
+    pub fn run(mut self, console: &Console) -> Result<()> {
+        wildcards::expand(&mut self.files)?;
         let tasks = self.tasks();
         self.check_usage(&tasks, console)?;
         match (&self.key, &self.pool) {

@@ -18,7 +18,7 @@ use crate::options::{self, RawScheme};
 use crate::parallel::Threads;
 use crate::sums::{self, Release};
 use crate::trust::{self, Trust};
-use crate::{folder, hashing, input, paths};
+use crate::{folder, hashing, input, paths, wildcards};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("purpose").args(["namespace", "sums"]).multiple(true))]
@@ -55,7 +55,8 @@ struct Signed<'a, R> {
 }
 
 impl Verify {
-    pub fn run(self, console: &Console) -> Result<()> {
+    pub fn run(mut self, console: &Console) -> Result<()> {
+        wildcards::expand(&mut self.files)?;
         if self.signature.is_some() && self.files.len() > 1 {
             fail!("-s names one signature, so it takes one FILE");
         }

@@ -112,7 +112,8 @@ fn the_printed_seed_repeats_a_run_on_any_back_end() {
     let first = s.ok("explain").text();
     assert_ne!(first, s.ok("explain").text());
     let (_, option) = first.lines().next().unwrap().split_once("To repeat: ").unwrap();
-    assert_eq!(first, s.ok(&format!("LANNER_BACKEND=emulated explain {option}")).text());
+    let backend = option_env!("LANNER_ONLY_BACKEND").unwrap_or("emulated");
+    assert_eq!(first, s.ok(&format!("LANNER_BACKEND={backend} explain {option}")).text());
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod pool;
 mod signing;
 mod ssh;
 mod terminal;
+mod windows;
 
 use std::fs;
 use std::io::Write;
