@@ -1,0 +1,9 @@
+// Rust's library takes its random bytes from this DLL, which Wine 8 lacks. For tests alone.
+
+#include <windows.h>
+
+#include <ntsecapi.h>
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE bytes, SIZE_T count) {
+    return RtlGenRandom(bytes, (ULONG)count);
+}
