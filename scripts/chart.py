@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from lanner.lab.style import BLUE, GREY, ORANGE, grid
 
 DOCS = Path(__file__).parent.parent / "docs"
-# Each back end's column of ratios, and its colour.
-BACK_ENDS = {"AVX-512": (4, BLUE), "AVX2": (6, ORANGE)}
+# Each peer's column of ratios, and its colour.
+PEERS = {"over fn-dsa 0.4.0": (5, BLUE), "over PQClean": (7, ORANGE)}
 
 
 def rows_of_degree_512() -> list[list[str]]:
@@ -21,16 +21,16 @@ def rows_of_degree_512() -> list[list[str]]:
 
 def draw(axes: Axes) -> None:
     rows = rows_of_degree_512()
-    for shift, (name, (column, colour)) in zip((-0.2, 0.2), BACK_ENDS.items(), strict=True):
+    for shift, (name, (column, colour)) in zip((-0.2, 0.2), PEERS.items(), strict=True):
         ratios = [float(row[column].removesuffix("x")) for row in rows]
         places = [index + shift for index in range(len(rows))]
         bars = axes.barh(places, ratios, 0.4, color=colour, label=name)
         axes.bar_label(bars, fmt="%.1fx", padding=2, fontsize=8)
-    axes.axvline(1, color=GREY, linewidth=0.8, zorder=0, label="fn-dsa 0.4.0")
+    axes.axvline(1, color=GREY, linewidth=0.8, zorder=0)
     axes.set_yticks(range(len(rows)), [row[0] for row in rows])
     axes.invert_yaxis()
     axes.margins(x=0.08, y=0.02)
-    axes.set_xlabel("Times as fast as fn-dsa 0.4.0, at degree 512")
+    axes.set_xlabel("Times as fast, at degree 512 with AVX2")
 
 
 if __name__ == "__main__":

@@ -130,14 +130,15 @@ pub fn presign(key: &SigningKey, mode: Mode, calls: usize) -> Case<'_> {
     Case::new(calls, |_| (), move |()| mode(key).unwrap(), works)
 }
 
-/// Batches of `size` messages, timed for each.
-pub fn sign_batch(key: &SigningKey, calls: usize, size: usize, threads: Threads) -> Case<'_> {
+/// Batches of `size` messages, timed for each. The keys take turns.
+pub fn sign_batch(keys: &[SigningKey], calls: usize, size: usize, threads: Threads) -> Case<'_> {
+    let key = |i: usize| &keys[i % keys.len()];
     Case::new(
         calls,
-        move |i| (i * size..(i + 1) * size).map(|i| message(i, 32)).collect::<Vec<_>>(),
-        move |messages| (batch::sign(key, &messages, threads).unwrap(), messages),
+        move |i| (key(i), (i * size..(i + 1) * size).map(|i| message(i, 32)).collect::<Vec<_>>()),
+        move |(key, messages)| (batch::sign(key, &messages, threads).unwrap(), messages),
         move |i, (signatures, _)| {
-            (0..size).all(|j| is_signature(key, i * size + j, 32, &signatures[j]))
+            (0..size).all(|j| is_signature(key(i), i * size + j, 32, &signatures[j]))
         },
     )
     .per_item(size)

@@ -108,7 +108,7 @@ fn time(row: Row, operation: Operation, degree: usize, rounds: usize) -> Vec<Tim
         Row::SignPresigned | Row::SignToken => {
             ours::sign_presigned(&key, SigningKey::presign_no_snapshots, 2 * calls)
         }
-        Row::SignBatch => ours::sign_batch(&key, 4, 128, Threads::ONE),
+        Row::SignBatch => ours::sign_batch(std::slice::from_ref(&key), 4, 128, Threads::ONE),
         Row::VerifyPrepared | Row::VerifySolmae => corpus.verify(calls, true, true),
         Row::VerifyEncoded => corpus.verify(calls, false, true),
         Row::VerifyBatch => corpus.verify_batch(8, BATCH, Threads::ONE),

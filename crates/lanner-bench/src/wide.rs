@@ -1,6 +1,11 @@
 //! Every scheme and operation, and the inputs that the headline figures leave out.
 
-use lanner::{Scheme, SigningKey, batch::Threads};
+use std::slice;
+
+use lanner::{
+    Scheme, SigningKey,
+    batch::{self, Threads},
+};
 use shake::{ExtendableOutput, Shake256};
 
 use crate::{
@@ -12,11 +17,12 @@ use crate::{
 type Section = fn(usize);
 
 pub fn run(options: &Options) {
-    let sections: [(&str, Section); 5] = [
+    let sections: [(&str, Section); 6] = [
         ("Every scheme: median / 99th percentile, µs", schemes),
         ("Message lengths: Falcon-512, µs", lengths),
         ("Batch sizes: Falcon-512, µs for each item", batches),
         ("Cold keys and invalid signatures: Falcon-512, µs", cold_and_invalid),
+        ("Signing keys in turn: Falcon-512, median / 99th percentile, µs for each item", many_keys),
         ("Threads: Falcon-512, µs for each item", threads),
     ];
     for (title, section) in sections.into_iter().filter(|(title, _)| options.wants(title)) {
@@ -40,6 +46,10 @@ fn figure(time: f64) -> String {
 
 fn median(times: &Times) -> String {
     figure(times.median())
+}
+
+fn median_and_tail(times: &Times) -> String {
+    format!("{} / {}", figure(times.quantile(0.5)), figure(times.quantile(0.99)))
 }
 
 fn schemes(rounds: usize) {
@@ -69,9 +79,7 @@ fn schemes(rounds: usize) {
             corpus.verify(256, false, true),
             corpus.verify_batch(8, 256, Threads::ONE),
         ];
-        row(scheme, &race(cases, rounds), |times| {
-            format!("{} / {}", figure(times.quantile(0.5)), figure(times.quantile(0.99)))
-        });
+        row(scheme, &race(cases, rounds), median_and_tail);
     }
 }
 
@@ -115,7 +123,7 @@ fn batches(rounds: usize) {
         let cases = [
             equal.verify_batch(calls, size, Threads::ONE),
             mixed.verify_batch(calls, size, Threads::ONE),
-            ours::sign_batch(&key, calls, size, Threads::ONE),
+            ours::sign_batch(slice::from_ref(&key), calls, size, Threads::ONE),
         ];
         row(size, &race(cases, if size > 100 { 1 } else { rounds }), median);
     }
@@ -140,6 +148,17 @@ fn cold_and_invalid(rounds: usize) {
     time("damaged signature", &corpus, false);
 }
 
+/// Each batch has the next key. Many prepared keys do not fit the caches.
+fn many_keys(rounds: usize) {
+    header(&["Keys", "batches of 1", "batches of 8", "batches of 100"]);
+    let keys = batch::generate(Scheme::Falcon512, 10_000, Threads::ONE).unwrap();
+    for count in [1, 100, keys.len()] {
+        let cases = [1, 8, 100]
+            .map(|size| ours::sign_batch(&keys[..count], 800 / size, size, Threads::ONE));
+        row(count, &race(cases, rounds), median_and_tail);
+    }
+}
+
 fn threads(rounds: usize) {
     header(&["Operation", "one thread", "two threads", "speed-up"]);
     let key = SigningKey::generate(Scheme::Falcon512).unwrap();
@@ -147,7 +166,7 @@ fn threads(rounds: usize) {
     let counts = [1, 2].map(Threads::at_most);
     for (name, cases) in [
         ("verify", counts.map(|threads| corpus.verify_batch(1, 100_000, threads))),
-        ("sign", counts.map(|threads| ours::sign_batch(&key, 1, 4096, threads))),
+        ("sign", counts.map(|threads| ours::sign_batch(slice::from_ref(&key), 1, 4096, threads))),
         ("keygen", counts.map(|threads| ours::generate_batch(Scheme::Falcon512, 1, 512, threads))),
     ] {
         let times = race(cases, rounds);

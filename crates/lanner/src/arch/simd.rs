@@ -154,6 +154,10 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
 
     /// The number of entries above `high` 2^63 + `low`, where both parts are below 2^63.
     #[inline(always)]
+    #[cfg_attr(
+        not(feature = "algorand"),
+        allow(dead_code, reason = "only its sampler has a table")
+    )]
     fn count_above(table: &Thresholds, high: Self::U64, low: Self::U64) -> Self::U64 {
         let (long, all) = (table.longer_than(63), table.longer_than(0));
         let [mut count, mut short] = [Self::U64::splat(0); 2];
