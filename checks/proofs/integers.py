@@ -1,93 +1,206 @@
-"""The chance that Falcon's or SOLMAE's sampler accepts a candidate, against the specification's.
+"""The chance that Falcon's or SOLMAE's sampler gives an integer, against its Gaussian weight.
 
-A trial accepts when its `excess` is negative. Without rounding that is
-(z - r)^2 - 2 sigma^2 (L + k^2 / 2 sigma_0^2 + ln ccs), where L = -ln u. So an error in the excess,
-over 2 sigma^2, moves the threshold of L, and is a relative error in the chance.
+The solver shows that a candidate's bits pick a side, a step, and a number N that counts from 1 in
+that step. Its trial accepts when `excess` is negative. Without rounding that is
+(z - r)^2 - 2 sigma^2 (L + ln ccs), where L = -ln v and v is N times the weight of one number. So if
+the step is high enough, the numbers that accept make up z's weight, rounded down. An error in the
+excess, over 2 sigma^2, moves the threshold of L, and is a relative error in that weight.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import pairwise
 
+import numpy as np
 from flint import arb, fmpq
 
-from .elementary import logarithm_errors
-from .evaluate import doubles, encoding, evaluate
+from .elementary import LogarithmErrors, logarithm_errors
+from .evaluate import doubles, encoding, evaluate, value_of
 from .graph import (
     Node,
     Program,
     Programs,
+    X,
     constant,
     find,
-    lift,
+    float_inputs,
     make,
     only,
     require,
     substitute,
     variable,
 )
-from .rounding import EPSILON, Analysis, Polynomial, exactly, interval, magnitude, power_of_two
-from .solver import Query, bits, unsigned
+from .rounding import Analysis, Polynomial, exactly, interval, magnitude, power_of_two
+from .solver import Query, bits, unsigned, word
 
-# What docs/samplers.md promises: a relative error, beyond an absolute one.
-LIMIT, SLACK = arb(2) ** -44, arb(2) ** -63
+# What docs/samplers.md promises, beyond a shortfall of one uniform number.
+LIMIT = arb(2) ** -44
 
-# The least u is 2^-65.
-LARGEST_L = arb(46)
+# A bound on every shift of a threshold, however large L is.
+COARSE = arb(2) ** -30
 
-CENTRE, INVERSE, U = variable("centre"), variable("inverse"), variable("u")
-K, SIDE = variable("k"), variable("side")
+# A uniform number has a whole part, which is a choice less its top bit, and a fraction.
+WHOLES, FRACTIONS = 2**31, 2**64
+
+# Their L is near 64, where the logarithm's general bound is too wide. So they are simply tried.
+FIRST_NUMBERS = range(1, 9)
+
+CENTRE, INVERSE = variable("centre"), variable("inverse")
+CODE, DEPTH, FRACTION, LN_V = map(variable, ("z's code", "depth", "fraction", "ln v"))
 
 
 @dataclass(frozen=True)
 class Specification:
-    table: str
-    sigma_0: fmpq
-    # Falcon's widths range from this to sigma_0. SOLMAE has one width.
+    sigma_max: fmpq
+    # SOLMAE has one width, and no ccs.
     sigma_min: fmpq | None = None
+
+    def inverses(self) -> tuple[fmpq, fmpq]:
+        """The range of 1/sigma. A key is loaded only if its leaves are in it."""
+        margin = 1 + fmpq(1, 2**40)
+        return 1 / self.sigma_max / margin, margin / (self.sigma_min or self.sigma_max)
+
+    def threshold(self, distance: arb, inverse: arb) -> arb:
+        """-ln of an integer's weight."""
+        scaled = distance * inverse
+        return scaled * scaled / 2 - ((inverse * self.sigma_min).log() if self.sigma_min else 0)
+
+    def greatest_weight(self, distance: int) -> arb:
+        """At this distance from the centre or beyond. Its logarithm is concave in 1/sigma, and with
+        ccs peaks where sigma is the distance."""
+        low, high = self.inverses()
+        peak = fmpq(1, distance) if distance else high
+        inverse = min(max(peak, low), high) if self.sigma_min else low
+        return (-self.threshold(arb(distance), arb(inverse))).exp()
 
 
 SPECIFICATIONS = {
-    "falcon-512": Specification(
-        "falcon", fmpq(18205, 10000), exactly(float.fromhex("0x1.47201bf1f7a75p+0"))
-    ),
+    "falcon-512": Specification(fmpq(18205, 10000), exactly(float.fromhex("0x1.47201bf1f7a75p+0"))),
     "falcon-1024": Specification(
-        "falcon", fmpq(18205, 10000), exactly(float.fromhex("0x1.4c5c19990c764p+0"))
+        fmpq(18205, 10000), exactly(float.fromhex("0x1.4c5c19990c764p+0"))
     ),
-    "solmae-512": Specification("solmae-512", fmpq(1338, 1000)),
-    "solmae-1024": Specification("solmae-1024", fmpq(1351, 1000)),
+    "solmae-512": Specification(fmpq(1338, 1000)),
+    "solmae-1024": Specification(fmpq(1351, 1000)),
 }
 
 
-def _trial(programs: Programs, program: Program, search: Program) -> tuple[Node, Node]:
-    """A trial's integer and excess in terms of k, its side and u, once the solver has shown that
-    each group of a batch takes those from random bits of its own."""
-    trials, high_bits = set(), search.facts["bits"][0][0] - 63
-    groups = zip(program.outputs["integer"], program.outputs["excess"], strict=True)
-    for group, trial in enumerate(list(groups)[:7]):
-        root = lift(make("trial", 64, *trial), "search", search.outputs["generic"][0])
-        root = programs.lift(root, "logarithm", "reciprocal", "floor", "midpoint", "from_integer")
-        count = only(find("search", root), "search of the table")
-        index, u, lower, upper = (variable(f"row{i}") for i in (2 * group, 2 * group + 1, 14, 15))
+@dataclass(frozen=True)
+class Staircase:
+    areas: tuple[int, ...]
+    # The integer that the code converts on its way to z = 0.
+    code_of_zero: int
 
-        query = Query()
-        fields = " ".join(bits(query(row), 9 * group + 8, 9 * group) for row in (upper, lower))
-        high = unsigned(bits(f"(concat {fields})", high_bits - 1, 0), 64 - high_bits)
-        query.prove(
-            "the table's index is made of random bits",
-            f"(= {query(count.args[0])} {high})",
-            f"(= {query(count.args[1])} {unsigned(bits(query(index), 62, 0), 1)})",
-        )
-        side = make("less_than", 64, index, constant(0))
-        trials.add(substitute(root, {make("from_integer", 64, count): K, side: SIDE, u: U}))
-    integer, excess = only(list(trials), "formula for all groups").args
-    return integer, excess
+
+@cache
+def _staircase(code: Node, depth: Node, half: int) -> Staircase:
+    """Finds the steps by bisection, as the code behaves on this half of the word x. The solver then
+    shows that they are the whole story."""
+    claim = "a choice picks a side, a step and the depth in it"
+    shift = 32 * half
+    zero, last = map(int, evaluate(code, {X: np.array([0, WHOLES - 1 << shift], np.uint64)}))
+    require(0 < zero - last < 64 and zero < 2**32, claim)
+    steps = np.arange(zero - last + 1, dtype=np.uint64)
+    ends = np.zeros_like(steps)
+    for bit in reversed(range(31)):
+        trial = ends | np.uint64(1 << bit)
+        is_within = evaluate(code, {X: trial << np.uint64(shift)}) + steps >= zero
+        ends = np.where(is_within, trial, ends)
+    limits = [0, *(end + 1 for end in ends.tolist())]
+    require(limits == sorted(set(limits)) and limits[-1] == WHOLES, claim)
+
+    query = Query()
+    whole = unsigned(bits(query(X), shift + 30, shift), 33)
+    is_upward = f"(= {bits(query(X), shift + 31, shift + 31)} #b1)"
+    goals = [
+        f"""(=> (and (bvule {word(start)} {whole}) (bvult {whole} {word(stop)})) (and
+            (= {query(code)} (ite {is_upward} {word(zero + k + 1)} {word(zero - k)}))
+            (= {query(depth)} (bvsub {whole} {word(start)}))))"""
+        for k, (start, stop) in enumerate(pairwise(limits))
+    ]
+    query.prove(claim, *goals)
+    return Staircase(tuple(stop - start for start, stop in pairwise(limits)), zero)
+
+
+def _trial(programs: Programs, program: Program) -> tuple[Staircase, Node]:
+    """The steps, and the integer, excess and v of every group, in terms of the variables above."""
+    staircases, trials = set(), set()
+    halves: list[tuple[Node, int]] = []
+    groups = zip(program.outputs["integer"], program.outputs["excess"], strict=True)
+    for group, trial in enumerate(groups):
+        root = make("trial", 64, *trial)
+        root = programs.lift(root, "logarithm", "reciprocal", "floor", "fraction", "from_integer")
+        ln_v = only([n for n in find("logarithm", root) if find("fraction", n)], "logarithm of v")
+        (v,) = ln_v.args
+        code = only(find("from_integer", root.args[0]), "conversion of z")
+        depth = only(find("from_integer", v), "conversion of the depth")
+        fraction = only(find("fraction", v), "fraction")
+        choices, (fractions,) = only(find("input", code, depth), "row of choices"), fraction.args
+        halves += [(choices, group % 2), (fractions, 0), (fractions, 1)]
+
+        step = (substitute(node.args[0], {choices: X}) for node in (code, depth))
+        staircases.add(_staircase(*step, group % 2))
+        names = {code: CODE, depth: DEPTH, fraction: FRACTION, ln_v: LN_V}
+        trials.add(substitute(make("trial", 64, *root.args, v), names))
+    are_random = all(row.op == "input" and row.name.startswith("row") for row, _ in halves)
+    require(
+        are_random and len(set(halves)) == len(halves), "each group takes random bits of its own"
+    )
+    require(len(staircases) == 1, "all groups share one staircase")
+    return staircases.pop(), only(list(trials), "formula for all groups")
+
+
+@dataclass(frozen=True)
+class Budgets:
+    """What the code makes of L."""
+
+    logarithm: LogarithmErrors
+    # The weight of one uniform number, and how far ln v is from that of N such weights.
+    one: fmpq
+    v_error: arb
+    # L and the error of ln v at each of the `FIRST_NUMBERS`, and the largest L after them.
+    firsts: list[tuple[arb, arb]]
+    later_l: arb
+
+    def error(self, window: arb) -> arb:
+        """A ball that holds the error of ln v at every number whose L is in the window."""
+        ball = arb(0)
+        if not window > self.later_l:
+            largest = magnitude(window).min(self.later_l) + self.v_error
+            bound = self.logarithm.up_to(largest) + self.v_error
+            ball = interval(-bound, bound)
+        for big_l, error in self.firsts:
+            if window.overlaps(big_l):
+                ball = ball.union(error)
+        return ball
+
+
+def _budgets(programs: Programs, v: Node) -> Budgets:
+    require(v.op == "fmul" and {*float_inputs(v)} == {DEPTH, FRACTION}, "v is a scaled depth")
+    one = exactly(value_of(v.args[1])) / FRACTIONS
+    analysis = Analysis("relative")
+    n = Polynomial.of(1) / analysis.symbol("1/N", interval(0, 1))
+    before, share = (n - 1) * fmpq(1, FRACTIONS), analysis.symbol("share", interval(0, 1))
+    analysis.values[DEPTH] = before - before * share
+    analysis.values[FRACTION] = analysis.rounded(before * share)
+    require(analysis(v).ideal() == n * one, "the depth is rounded up")
+    require(2**-1000 < arb(one) < 1, "v is a positive normal number")
+    v_error = analysis.drift(analysis(v), n * one)
+
+    firsts = []
+    for number in FIRST_NUMBERS:
+        value = evaluate(v, {DEPTH: encoding(0), FRACTION: encoding((number - 1) / FRACTIONS)})
+        (ln_v,) = doubles(evaluate(programs.result("logarithm"), {X: value})).tolist()
+        big_l = -arb(number * one).log()
+        firsts.append((big_l, ln_v + big_l))
+    later_l = -arb(FIRST_NUMBERS.stop * one).log()
+    return Budgets(logarithm_errors(programs), one, v_error, firsts, later_l)
 
 
 @dataclass(frozen=True)
 class Cell:
     """A candidate, with a range of the centre's fraction r and one of 1/sigma."""
 
-    k: int
     z: int
     r: tuple[fmpq, fmpq]
     inverse: tuple[fmpq, fmpq]
@@ -101,89 +214,99 @@ class Cell:
         return [replace(self, inverse=part) for part in ((i0, i), (i, i1))]
 
 
-def _shift(
-    programs: Programs, spec: Specification, trial: tuple[Node, Node], cell: Cell, largest_l: arb
-) -> arb:
-    """How far rounding moves the threshold of L, for L up to `largest_l`."""
-    (integer, excess), errors = trial, logarithm_errors(programs)
-    analysis = Analysis("absolute")
-    inverse = analysis.symbol("1/sigma", interval(*cell.inverse))
-    distance = analysis.symbol("z - r", cell.z - interval(*cell.r))
-    big_l = analysis.symbol("L", interval(0, largest_l))
-    # The floor of a centre below 2^50 and its sum with z are exact.
-    centre = analysis.symbol("centre", interval(-(2**50), 2**50))
-    analysis.values |= {CENTRE: centre, integer: centre + distance, INVERSE: inverse}
+@dataclass(frozen=True)
+class Trial:
+    """Of one candidate."""
 
-    budget = big_l + cell.k**2 / (2 * spec.sigma_0**2)
-    u_error = errors.up_to(largest_l) + EPSILON / (1 - EPSILON)
-    analysis.values[make("logarithm", 64, make("midpoint", 64, U))] = (
-        analysis.error(u_error) - big_l
-    )
-    if spec.sigma_min is None:
-        spread = Polynomial.of(2 * spec.sigma_0**2)
-    else:
-        spread = Polynomial.of(2) / (inverse * inverse)
-        node = only(find("reciprocal", excess), "reciprocal")
-        drift = analysis.drift(analysis(node.args[0]), inverse * inverse * fmpq(1, 2))
-        analysis.values[node] = analysis.rounded(spread * (analysis.error(drift) + 1))
+    spec: Specification
+    budgets: Budgets
+    integer: Node
+    excess: Node
+    # The range of L in its step.
+    all_l: arb
 
-        ln_ccs = analysis.range(inverse * spec.sigma_min).log()
-        node = only([n for n in find("logarithm", excess) if n not in analysis.values], "ln ccs")
-        drift = analysis.drift(analysis(node.args[0]), inverse * spec.sigma_min)
-        handicap = analysis.symbol("ln ccs", ln_ccs)
-        analysis.values[node] = handicap + analysis.error(drift + errors.up_to(magnitude(ln_ccs)))
-        budget += handicap
-    # Only the sign of the last difference counts, and rounding keeps that.
-    ideal = distance * distance - spread * budget
-    return analysis.bound((analysis.before_rounding(excess) - ideal) / spread)
+    def shift(self, cell: Cell, window: arb) -> arb:
+        """How far rounding moves the threshold of L, for L in the window."""
+        spec, errors, analysis = self.spec, self.budgets.logarithm, Analysis("absolute")
+        inverse = analysis.symbol("1/sigma", interval(*cell.inverse))
+        distance = analysis.symbol("z - r", cell.z - interval(*cell.r))
+        budget = analysis.symbol("L", window)
+        # The floor of a centre below 2^50 and its sum with z are exact.
+        centre = analysis.symbol("centre", interval(-(2**50), 2**50))
+        analysis.values |= {CENTRE: centre, self.integer: centre + distance, INVERSE: inverse}
 
+        analysis.values[LN_V] = (
+            analysis.symbol("error of ln v", self.budgets.error(window)) - budget
+        )
+        if spec.sigma_min is None:
+            spread = Polynomial.of(2 * spec.sigma_max**2)
+        else:
+            spread = Polynomial.of(2) / (inverse * inverse)
+            node = only(find("reciprocal", self.excess), "reciprocal")
+            drift = analysis.drift(analysis(node.args[0]), inverse * inverse * fmpq(1, 2))
+            analysis.values[node] = analysis.rounded(spread * (analysis.error(drift) + 1))
 
-def _error(programs: Programs, spec: Specification, trial: tuple[Node, Node], cell: Cell) -> arb:
-    """The relative error of the chance of acceptance, beyond `SLACK`."""
-    inverse = interval(*cell.inverse)
-    scaled = (cell.z - interval(*cell.r)) * inverse
-    threshold = scaled * scaled / 2 - cell.k**2 / (2 * spec.sigma_0**2)
-    if spec.sigma_min is not None:
-        threshold -= (inverse * spec.sigma_min).log()
-    # The caller has shown that every L beyond this is accepted.
-    largest_l = (threshold.upper() + 2**-30).min(LARGEST_L).max(arb(0))
-    # Counting the words below a threshold adds half of one.
-    forgiven = (SLACK - arb(2) ** -65) * threshold.lower().max(arb(0)).exp()
-    return (_shift(programs, spec, trial, cell, largest_l).expm1() - forgiven).upper()
+            ln_ccs = analysis.range(inverse * spec.sigma_min).log()
+            node = only(find("logarithm", self.excess), "ln ccs")
+            drift = analysis.drift(analysis(node.args[0]), inverse * spec.sigma_min)
+            handicap = analysis.symbol("ln ccs", ln_ccs)
+            error = drift + errors.up_to(magnitude(ln_ccs))
+            analysis.values[node] = handicap + analysis.error(error)
+            budget += handicap
+        # Rounding keeps the order of numbers. So that of the two sides can only turn a pass into a
+        # tie, and that of their difference changes no verdict.
+        require(self.excess.op == "fsub", "a verdict compares two numbers")
+        square, limit = map(analysis.before_rounding, self.excess.args)
+        ideal = distance * distance - spread * budget
+        too_many = analysis.range((ideal - (square - limit)) / spread)
+        too_few = analysis.range((analysis.before_rounding(self.excess) - ideal) / spread)
+        return too_many.upper().max(too_few.upper())
 
+    def is_precise(self, cell: Cell) -> bool:
+        """Given the `COARSE` bound, only an L that near the threshold can get the wrong verdict."""
+        threshold = self.spec.threshold(cell.z - interval(*cell.r), interval(*cell.inverse))
+        window = threshold + interval(-COARSE, COARSE)
+        if not window.overlaps(self.all_l):
+            return True
+        return self.shift(cell, window.intersection(self.all_l)).expm1() < LIMIT
 
-def _prove_candidate(
-    programs: Programs, spec: Specification, trial: tuple[Node, Node], whole: Cell
-) -> None:
-    claim = "each candidate is accepted with the right chance"
-    require(_shift(programs, spec, trial, whole, LARGEST_L) < 2**-30, claim)
-    cells = [(whole, 0)]
-    while cells:
-        cell, depth = cells.pop()
-        if not _error(programs, spec, trial, cell) < LIMIT:
-            require(depth < 16, claim)
-            cells += [(half, depth + 1) for half in cell.halves()]
+    def prove(self, z: int) -> None:
+        claim = "each candidate is accepted with the right chance"
+        whole = Cell(z, (fmpq(0), fmpq(1)), self.spec.inverses())
+        require(self.shift(whole, self.all_l) < COARSE, claim)
+        cells = [(whole, 0)]
+        while cells:
+            cell, depth = cells.pop()
+            if not self.is_precise(cell):
+                require(depth < 16, claim)
+                cells += [(half, depth + 1) for half in cell.halves()]
 
 
 def acceptance(programs: Programs) -> Iterator[str]:
     for scheme, program in programs.family("integers").items():
         spec = SPECIFICATIONS[scheme]
-        search = programs[f"search/{spec.table}"]
-        integer, excess = _trial(programs, program, search)
+        stairs, formulas = _trial(programs, program)
+        integer, excess, v = formulas.args
         floor, offset = integer.args
         is_sum = integer.op == "fadd" and floor is make("floor", 64, CENTRE)
         require(is_sum, "an integer is the centre's floor plus an offset")
-        # A key is loaded only if its leaves are in this range, up to a few roundings.
-        margin = 1 + fmpq(1, 2**40)
-        inverses = 1 / spec.sigma_0 / margin, margin / (spec.sigma_min or spec.sigma_0)
-        entries = sum(map(any, zip(*search.facts["high"], *search.facts["low"], strict=True)))
-        for k in range(entries + 1):
-            for side, z in (0, -k), (-1, k + 1):
-                known = {K: constant(encoding(k)), SIDE: constant(side)}
-                require(doubles(evaluate(substitute(offset, known), {}))[0] == z, "z = b ± k")
-                trial = substitute(integer, known), substitute(excess, known)
-                _prove_candidate(programs, spec, trial, Cell(k, z, (fmpq(0), fmpq(1)), inverses))
+        budgets = _budgets(programs, v)
+        one = budgets.one
+
+        # Both integers of step k are at least k from the centre.
+        heights = [arb(area * FRACTIONS * one) for area in stairs.areas]
+        covers = all(spec.greatest_weight(k) < height for k, height in enumerate(heights))
+        require(covers, "each step covers its weights")
+        is_negligible = spec.greatest_weight(len(heights)) < arb(one)
+        require(is_negligible, "beyond the stairs an integer is owed less than one uniform number")
+
+        for k, height in enumerate(heights):
+            for z in -k, k + 1:
+                known = {CODE: constant(encoding(stairs.code_of_zero + z))}
+                require(doubles(evaluate(substitute(offset, known), {}))[0] == z, "z is decoded")
+                nodes = substitute(integer, known), substitute(excess, known)
+                Trial(spec, budgets, *nodes, -interval(height.log(), arb(one).log())).prove(z)
     yield (
-        f"the chance of acceptance is within a relative {power_of_two(LIMIT)} beyond an absolute"
-        f" {power_of_two(SLACK)}, for every candidate, centre and width"
+        f"each integer's chance is its weight within a relative {power_of_two(LIMIT)}, beyond a"
+        " shortfall of one uniform number, at every centre and width"
     )

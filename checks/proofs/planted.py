@@ -1,14 +1,14 @@
 """Small faults in the Rust source, each of which a proof must refuse.
 
 The faults of one round share a build. So that none hides behind another, each names the claim that
-must fail, and no proof of a round rests on code that another's fault changes.
+must fail, and that claim rests on no code that another fault of the round changes.
 """
 
 from .build import Change
 
 BINARY64, MATH = "arch/emulated/binary64.rs", "math.rs"
 LONG_WORDS, THUMB = "arch/emulated/long_words.rs", "arch/emulated/thumb.rs"
-DECODER = "encoding/compressed.rs"
+DECODER, STAIRCASE = "encoding/compressed.rs", "random/base_sampler.rs"
 
 ROUNDS: list[dict[str, tuple[Change, str]]] = [
     {
@@ -46,7 +46,7 @@ ROUNDS: list[dict[str, tuple[Change, str]]] = [
         ),
         "tables": (
             Change("arch/simd.rs", "(high + borrow)", "high"),
-            "the generic search counts the entries of falcon above a number",
+            "the generic search counts the entries above a number",
         ),
         "logarithm": (
             Change(MATH, "0.3333333333332591", "0.3333333333332691"),
@@ -68,6 +68,10 @@ ROUNDS: list[dict[str, tuple[Change, str]]] = [
             Change(MATH, "big_y.less_than(rest)", "big_y.less_than(rest + word::<R>(1))"),
             "the result is correctly rounded near each power of two",
         ),
+        "acceptance": (
+            Change(STAIRCASE, "as u32 + 2;", "as u32;"),
+            "each step covers its weights",
+        ),
         "ntt": (
             Change("ring/ntt.rs", "2 | 5 =>", "2 | 6 =>"),
             "every sum and difference fits 16 bits",
@@ -88,10 +92,10 @@ ROUNDS: list[dict[str, tuple[Change, str]]] = [
         ),
         "tables": (
             Change("arch/avx512.rs", "((low - entry_low) >> 63)", "((entry_low - low) >> 63)"),
-            "the avx512 search counts the entries of falcon above a number",
+            "the avx512 search counts the entries above a number",
         ),
         "acceptance": (
-            Change("falcon/parameters.rs", "6.6284405", "6.62844050000001"),
+            Change("falcon/ff_ldl.rs", "R::splat(0.5)", "R::splat(0.5 + f64::EPSILON)"),
             "each candidate is accepted with the right chance",
         ),
         "normals": (
@@ -128,6 +132,22 @@ ROUNDS: list[dict[str, tuple[Change, str]]] = [
         "ntt": (
             Change("ring/modular.rs", "V::splat(21843)", "V::splat(21840)"),
             "a half is centred exactly",
+        ),
+        "acceptance": (
+            Change(STAIRCASE, "depth - (tail_steps << TAIL_AREA_BITS)", "depth"),
+            "a choice picks a side, a step and the depth in it",
+        ),
+    },
+    {
+        "acceptance": (
+            Change(STAIRCASE, "0.0) + R::splat(TWO_TO_MINUS_64)", "0.0)"),
+            "the depth is rounded up",
+        ),
+    },
+    {
+        "acceptance": (
+            Change(STAIRCASE, "Wide([first, second])", "Wide([first, first])"),
+            "each group takes random bits of its own",
         ),
     },
 ]

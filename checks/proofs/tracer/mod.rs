@@ -18,6 +18,7 @@ pub(crate) fn main() {
     programs::binary64();
     thumb::programs();
     programs::elementary();
+    programs::table_search();
     programs::falcon_samplers();
     programs::solmae_samplers();
     programs::masks();

@@ -19,12 +19,11 @@ use crate::{
         portable::Portable,
     },
     encoding::compressed::{FALCON_LIMIT, MAX_BODY, Scan, decode},
-    falcon::{BASE_SAMPLER, FALCON_512, FALCON_1024},
+    falcon::{BASE_SAMPLER, FALCON_512, FALCON_1024, parameters::RCDT},
     math,
     random::{
         candidates::{Candidates, ROLLING, Width},
         chacha::{Batch, Entropy},
-        half_gaussian::{GROUPS, HalfGaussian},
         normal::box_muller,
         point::SLACK,
         shake::Sideline,
@@ -74,34 +73,39 @@ pub fn elementary() {
     output_point(math::uniform_phase(Word::input("x")));
 }
 
-struct UnknownWords;
+/// Counts the rows that it has given, so that each is a new unknown.
+struct UnknownWords(usize);
 
 impl Entropy for UnknownWords {
     fn next_pair<S: Simd>(&mut self, _: S, pair: &mut [Batch; 2]) {
-        *pair = [from_fn(|index| cast(row(index))); 2];
+        for words in pair.as_flattened_mut() {
+            *words = cast(row(self.0));
+            self.0 += 1;
+        }
     }
 }
 
-fn table_search(name: &str, base: &HalfGaussian) {
-    begin_program(format!("search/{name}"));
-    fact("high", &base.rcdt.high);
-    fact("low", &base.rcdt.low);
-    fact("bits", &[base.bits]);
+pub fn table_search() {
+    begin_program("search");
+    fact("high", &RCDT.high);
+    fact("low", &RCDT.low);
     let [high, low] = ["x", "y"].map(|name| Wide([Word::input(name); 8]));
-    ByLanes::count_above(&base.rcdt, high, low).0[0].output("generic");
-    avx512::count_above(&base.rcdt, high, low).0[0].output("avx512");
+    ByLanes::count_above(&RCDT, high, low).0[0].output("generic");
+    avx512::count_above(&RCDT, high, low).0[0].output("avx512");
 }
 
-/// One trial of each group of a batch, from its random words to its verdict.
+/// More groups of candidates than a stream holds, in whole runs of SOLMAE's sampler.
+const TRACED_GROUPS: usize = (ROLLING / 2 + 1).next_multiple_of(8);
+
+/// One trial of each group, from its random words to its verdict.
 pub fn falcon_samplers() {
-    table_search("falcon", &BASE_SAMPLER);
     for parameters in [&FALCON_512, &FALCON_1024] {
         begin_program(format!("integers/falcon-{}", parameters.rules.n()));
         let [two_sigma_squared, ln_ccs] = parameters.width(Float::input("inverse")).map(cast);
         let width = Width { two_sigma_squared, ln_ccs };
         let memory = &mut [Block::zeroed(); ROLLING];
-        let mut candidates = Candidates::new(&BASE_SAMPLER, UnknownWords, memory);
-        for _ in 0..GROUPS {
+        let mut candidates = Candidates::new(&BASE_SAMPLER, UnknownWords(0), memory);
+        for _ in 0..TRACED_GROUPS {
             candidates.sampler_z(BY_LANES, Float::input("centre"), width);
         }
     }
@@ -111,11 +115,9 @@ pub fn falcon_samplers() {
 pub fn solmae_samplers() {
     for parameters in [&SOLMAE_512, &SOLMAE_1024] {
         let n = parameters.rules.n();
-        table_search(&format!("solmae-{n}"), parameters.base);
-
         begin_program(format!("integers/solmae-{n}"));
-        let mut centres = [Float::input("centre"); 64];
-        Candidates::new(parameters.base, UnknownWords, &mut [Block::zeroed(); ROLLING])
+        let mut centres = [Float::input("centre"); 8 * TRACED_GROUPS];
+        Candidates::new(parameters.base, UnknownWords(0), &mut [Block::zeroed(); ROLLING])
             .sample_each(BY_LANES, cast_slice_mut(&mut centres));
         centres.iter().step_by(8).for_each(|integer| integer.output("integer"));
 
