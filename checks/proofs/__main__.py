@@ -53,7 +53,7 @@ PROOFS: dict[str, Callable[[Programs], Iterator[str]]] = {
 
 def prove(work: Path, names: list[str]) -> Iterator[str]:
     """Yields a line for each proof that fails."""
-    programs = trace(work)
+    programs = trace(work, names)
     for name in names:
         try:
             for result in PROOFS[name](programs):
@@ -70,7 +70,7 @@ def plant(work: Path, names: list[str]) -> Iterator[str]:
         chosen = {name: faults[name] for name in names if name in faults}
         if not chosen:
             continue
-        programs = trace(work, [change for change, _ in chosen.values()])
+        programs = trace(work, chosen, [change for change, _ in chosen.values()])
         for name, (change, claim) in chosen.items():
             fault = f"the change of `{change.old}` to `{change.new}` in {change.file}"
             try:

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,8 +69,8 @@ def _copy(work: Path, changes: Iterable[Change]) -> Path:
     return copy
 
 
-def trace(work: Path, changes: Iterable[Change] = ()) -> Programs:
-    """The traces of the library's source, as it is or with these changes."""
+def trace(work: Path, proofs: Collection[str], changes: Iterable[Change] = ()) -> Programs:
+    """For these proofs, the traces of the library's source, as it is or with these changes."""
     copy = _copy(work, changes)
     settings = {
         "AVX512_SEARCH": str(copy / "avx512_search.rs"),
@@ -84,7 +84,7 @@ def trace(work: Path, changes: Iterable[Change] = ()) -> Programs:
     build += " --config profile.dev.package.lanner.opt-level=0 -- --allow warnings"
     subprocess.run(build.split(), cwd=copy, env=os.environ | settings, check=True)
     first, second = (
-        subprocess.check_output([work / "target/debug/lanner", str(tag)], text=True)
+        subprocess.check_output([work / "target/debug/lanner", str(tag), *proofs], text=True)
         for tag in (0x5A7, 0x6C3)
     )
     if first != second:

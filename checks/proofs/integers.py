@@ -22,6 +22,7 @@ from .graph import (
     Program,
     Programs,
     X,
+    Y,
     constant,
     find,
     float_inputs,
@@ -30,6 +31,7 @@ from .graph import (
     require,
     substitute,
     variable,
+    walk,
 )
 from .rounding import Analysis, Polynomial, exactly, interval, magnitude, power_of_two
 from .solver import Query, bits, unsigned, word
@@ -122,32 +124,37 @@ def _staircase(code: Node, depth: Node, half: int) -> Staircase:
     return Staircase(tuple(stop - start for start, stop in pairwise(limits)), zero)
 
 
+@cache
+def _group(programs: Programs, trial: Node, half: int) -> tuple[Staircase, Node]:
+    """For a trial whose choice is this half of x and whose fraction is y: the steps, and its
+    integer, excess and v in terms of the variables above."""
+    root = programs.lift(trial, "logarithm", "reciprocal", "floor", "fraction", "from_integer")
+    fraction = make("fraction", 64, Y)
+    ln_v = only([n for n in find("logarithm", root) if fraction in walk(n)], "logarithm of v")
+    (v,) = ln_v.args
+    code = only(find("from_integer", root.args[0]), "conversion of z")
+    depth = only(find("from_integer", v), "conversion of the depth")
+    names = {code: CODE, depth: DEPTH, fraction: FRACTION, ln_v: LN_V}
+    formulas = substitute(make("trial", 64, *root.args, v), names)
+    return _staircase(code.args[0], depth.args[0], half), formulas
+
+
 def _trial(programs: Programs, program: Program) -> tuple[Staircase, Node]:
-    """The steps, and the integer, excess and v of every group, in terms of the variables above."""
-    staircases, trials = set(), set()
+    """The `_group` that all share."""
+    trials: list[tuple[Node, int]] = []
     halves: list[tuple[Node, int]] = []
     groups = zip(program.outputs["integer"], program.outputs["excess"], strict=True)
-    for group, trial in enumerate(groups):
-        root = make("trial", 64, *trial)
-        root = programs.lift(root, "logarithm", "reciprocal", "floor", "fraction", "from_integer")
-        ln_v = only([n for n in find("logarithm", root) if find("fraction", n)], "logarithm of v")
-        (v,) = ln_v.args
-        code = only(find("from_integer", root.args[0]), "conversion of z")
-        depth = only(find("from_integer", v), "conversion of the depth")
-        fraction = only(find("fraction", v), "fraction")
-        choices, (fractions,) = only(find("input", code, depth), "row of choices"), fraction.args
+    for group, (integer, excess) in enumerate(groups):
+        choices = only([n for n in find("input", integer) if n is not CENTRE], "row of choices")
+        others = set(find("input", excess)) - {choices, CENTRE, INVERSE}
+        fractions = only(list(others), "row of fractions")
         halves += [(choices, group % 2), (fractions, 0), (fractions, 1)]
-
-        step = (substitute(node.args[0], {choices: X}) for node in (code, depth))
-        staircases.add(_staircase(*step, group % 2))
-        names = {code: CODE, depth: DEPTH, fraction: FRACTION, ln_v: LN_V}
-        trials.add(substitute(make("trial", 64, *root.args, v), names))
-    are_random = all(row.op == "input" and row.name.startswith("row") for row, _ in halves)
-    require(
-        are_random and len(set(halves)) == len(halves), "each group takes random bits of its own"
-    )
-    require(len(staircases) == 1, "all groups share one staircase")
-    return staircases.pop(), only(list(trials), "formula for all groups")
+        trial = substitute(make("trial", 64, integer, excess), {choices: X, fractions: Y})
+        trials.append((trial, group % 2))
+    require(len(set(halves)) == len(halves), "each group takes random bits of its own")
+    first, *rest = {_group(programs, *trial) for trial in trials}
+    require(not rest, "all groups share one staircase and one formula")
+    return first
 
 
 @dataclass(frozen=True)
@@ -268,7 +275,7 @@ class Trial:
         window = threshold + interval(-COARSE, COARSE)
         if not window.overlaps(self.all_l):
             return True
-        return self.shift(cell, window.intersection(self.all_l)).expm1() < LIMIT
+        return bool(self.shift(cell, window.intersection(self.all_l)).expm1() < LIMIT)
 
     def prove(self, z: int) -> None:
         claim = "each candidate is accepted with the right chance"

@@ -12,7 +12,7 @@ mod vectors;
 
 use crate::arch::Thresholds;
 
-/// The one argument is the [tag](graph::TAG) of handles.
+/// The arguments are the [tag](graph::TAG) of handles, and the names of the proofs to serve.
 pub(crate) fn main() {
     graph::TAG.set(std::env::args().nth(1).and_then(|tag| tag.parse().ok()).expect("a tag"));
     programs::binary64();
@@ -23,6 +23,9 @@ pub(crate) fn main() {
     programs::solmae_samplers();
     programs::masks();
     programs::automaton();
-    programs::endings();
+    // It takes longer than all the rest.
+    if std::env::args().any(|name| name == "endings") {
+        programs::endings();
+    }
     programs::verifiers();
 }

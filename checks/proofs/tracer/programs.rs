@@ -95,7 +95,7 @@ pub fn table_search() {
 }
 
 /// More groups of candidates than a stream holds, in whole runs of SOLMAE's sampler.
-const TRACED_GROUPS: usize = (ROLLING / 2 + 1).next_multiple_of(8);
+const TRACED_GROUPS: usize = ROLLING.next_multiple_of(8);
 
 /// One trial of each group, from its random words to its verdict.
 pub fn falcon_samplers() {
