@@ -134,11 +134,14 @@ fn a_width_that_is_wrong_in_its_fiftieth_bit_is_caught() {
     assert!(!is_precise(errors(Scheme::Falcon512, 24, 1.0 + 2f64.powi(-49))));
 }
 
-/// No histogram reaches the last steps, or sees where a step ends.
+/// No histogram reaches the last steps, or sees where a step ends, or a depth's fraction.
 #[test]
 fn every_step_ends_where_the_next_begins_in_every_lane() {
     fn test<S: Simd>(simd: S, proposal: &BaseSampler) {
-        let ends = |(k, area)| [0, (u128::from(area) << 64) - 1].map(|depth| (k, depth));
+        // Between the ends, a depth that is all fraction, and differs from step to step.
+        let ends = |(k, area)| {
+            [0, (k as u128 + 1) << 57, (u128::from(area) << 64) - 1].map(|depth| (k, depth))
+        };
         let numbers: Vec<_> = proposal.areas().into_iter().enumerate().flat_map(ends).collect();
         assert_eq!(proposal.areas().iter().sum::<u32>(), 1 << 31);
         for (shift, upward) in (0..numbers.len()).flat_map(|shift| [(shift, false), (shift, true)])

@@ -175,15 +175,18 @@ pub(super) fn permute_lanes<S: Simd>(
         return permute_lanes(simd, bytemuck::cast_mut(states), sidelines);
     }
     kernel!(simd, {
-        let mut turn = 0;
+        // There are twelve pauses, which eight lanes share evenly only two at a time.
+        let (at_once, mut turn) = (S::KeccakLanes::LANES.div_ceil(4), 0);
         *states = rounds::<S, _>(
             *states,
             #[inline(always)]
             || {
-                if let Some(sideline) = sidelines.get_mut(turn % S::KeccakLanes::LANES) {
-                    sideline.advance(6 * S::KeccakLanes::LANES);
+                for _ in 0..at_once {
+                    if let Some(sideline) = sidelines.get_mut(turn % S::KeccakLanes::LANES) {
+                        sideline.advance(6 * S::KeccakLanes::LANES / at_once);
+                    }
+                    turn += 1;
                 }
-                turn += 1;
             },
         );
     })

@@ -58,3 +58,30 @@ impl<'a> OneByOne<'a> {
         }
     }
 }
+
+#[cfg(all(test, feature = "std"))]
+mod tests {
+    use bytemuck::{Zeroable, cast_slice};
+
+    use super::*;
+    use crate::{arch::on_every_backend, falcon::BASE_SAMPLER};
+
+    /// The fraction decides one trial in 2^30, so no signature would show a wrong one.
+    #[test]
+    fn each_candidate_has_the_bits_of_one_that_is_made_in_bulk() {
+        fn test<S: Simd>(simd: S) {
+            let (mut generator, [mut batch, mut room]) =
+                (ChaCha::new(&[7; 32], 0), Zeroable::zeroed());
+            let mut stream = OneByOne::new(&BASE_SAMPLER, generator.clone(), &mut room);
+            for _ in 0..3 {
+                let [mut z, mut budgets] = Zeroable::zeroed();
+                generator.next_batch(&mut batch);
+                BASE_SAMPLER.propose(simd, &batch, &mut z, &mut budgets);
+                for (&z, &budget) in cast_slice::<_, u64>(&z).iter().zip(cast_slice(&budgets)) {
+                    assert_eq!(cast::<_, [u64; 2]>(stream.next::<S>()), [z, budget]);
+                }
+            }
+        }
+        on_every_backend!(|simd| test(simd));
+    }
+}
