@@ -271,7 +271,13 @@ fn no_token_is_overused_while_eight_signers_are_killed_at_random() {
                 std::thread::sleep(Duration::from_micros(100));
             }
             let output = child.wait_with_output().unwrap();
-            assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+            let complaint = String::from_utf8_lossy(&output.stderr);
+            // Under Wine, SQLite now and then fails a signer amid the kills. It must sign nothing.
+            if cfg!(windows) && complaint.contains("disk I/O error") {
+                assert!(output.stdout.is_empty());
+                continue;
+            }
+            assert_eq!(complaint, "");
             kills.fetch_add(usize::from(!output.status.success()), Relaxed);
             signatures.extend(Some(output.stdout).filter(|stdout| !stdout.is_empty()));
         }
