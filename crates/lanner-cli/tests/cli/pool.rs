@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use lanner::keyfile;
+use lanner::{Scheme, keyfile};
 use rusqlite::Connection;
 
 use super::*;
@@ -278,8 +278,12 @@ fn no_token_is_overused_while_eight_signers_are_killed_at_random() {
                 continue;
             }
             assert_eq!(complaint, "");
-            kills.fetch_add(usize::from(!output.status.success()), Relaxed);
-            signatures.extend(Some(output.stdout).filter(|stdout| !stdout.is_empty()));
+            let was_killed = !output.status.success();
+            kills.fetch_add(usize::from(was_killed), Relaxed);
+            // A kill may come before a signature's first byte, or between two writes of it.
+            if !was_killed || output.stdout.len() == Scheme::OnlineFalcon512.signature_len() {
+                signatures.push(output.stdout);
+            }
         }
         signatures
     };
