@@ -256,7 +256,11 @@ fn no_token_is_overused_while_eight_signers_are_killed_at_random() {
         let mut signatures = Vec::new();
         while kills.load(Relaxed) < KILLS && runs.load(Relaxed) < TOKENS * usize::from(USES) {
             let run = runs.fetch_add(1, Relaxed);
-            let mut child = s.command(&[], "sign --pool pool m -o -").spawn().unwrap();
+            let mut child = match s.command(&[], "sign --pool pool m -o -").spawn() {
+                // Wine fails to start about one process in 2000. Enough kills are asserted below.
+                Err(_) if cfg!(windows) => continue,
+                child => child.unwrap(),
+            };
             // Half of the signers aim at a transaction, whose journal is not empty, and the rest at
             // any moment. One run in four is left alone.
             let deadline = Instant::now() + Duration::from_micros(run as u64 * 7919 % 12_000);
