@@ -160,6 +160,7 @@ fn build_twigs<S: Simd>(
         *d = node.re;
         out_of_range = out_of_range | parameters.is_out_of_range(*d);
     }
+    // The rows from `TWO_SIGMA_SQUARED` on.
     let [.., two_sigma_squared, ln_ccs, inverse_sigma] =
         rows.each_mut().map(|row| cast_slice_mut::<_, S::Several>(row));
     for (inverse_sigma, &d) in inverse_sigma.iter_mut().zip(cast_slice(&leaves)) {

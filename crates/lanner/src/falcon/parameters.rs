@@ -52,7 +52,8 @@ static RULES_512: Rules =
 static RULES_1024: Rules =
     Rules { compressed_len: Some(1462), ..Rules::padded(Degree::N1024, 70_265_242, 1280) };
 
-/// One staircase serves both degrees: it is made for the greater sigma_min.
+/// For widths from 1.2983 to 1.8205. One staircase serves both degrees: it is made for the greater
+/// sigma_min.
 pub(crate) static BASE_SAMPLER: BaseSampler = BaseSampler::new(12_983, 18_205);
 
 /// The 72-bit RCDT of table 3.1, for the signer that must read its random bytes as the reference does.
