@@ -5,7 +5,7 @@ use core::{arch::x86_64::*, num::Wrapping};
 use bytemuck::cast;
 
 use super::{
-    Real, Short, Simd, Site,
+    Bits, Integer, Real, SearchTree, Short, Simd, Site, Vector,
     packing::PACK_LANES,
     secret::opaque,
     simd::{declassify_trials, first_64},
@@ -102,15 +102,14 @@ impl Short for I16 {
 }
 
 pub(super) const ROUND_DOWN: i32 = _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC;
+pub(super) const ROUND_NEAREST: i32 = _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC;
 
 impl Real for F64 {
     type Bits = U64;
 
     intrinsic! {
         fn floor(self) -> Self { Self(_mm256_round_pd::<ROUND_DOWN>(self.0)) }
-        fn round(self) -> Self {
-            Self(_mm256_round_pd::<{ _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC }>(self.0))
-        }
+        fn round(self) -> Self { Self(_mm256_round_pd::<ROUND_NEAREST>(self.0)) }
     }
 
     // MemorySanitizer would report the operand.
@@ -164,6 +163,30 @@ unsafe fn exchange_pairs<V: bytemuck::Pod>(a: V, b: V, bytes: usize) -> (V, V) {
     (cast([low.0, high.0]), cast([low.1, high.1]))
 }
 
+/// All ones where the first number is below the second. Both are as in [`SearchTree::halves`].
+#[inline(always)]
+fn is_below([low, high]: [U32; 2], [other_low, other_high]: [U32; 2]) -> U32 {
+    (high + low.less_than(other_low)).less_than(other_high)
+}
+
+/// The entries at these nodes of one level of a tree, picked from registers and not from memory.
+#[inline(always)]
+unsafe fn look_up(table: &[u32; 32], level: usize, nodes: U32) -> U32 {
+    let eights: [__m256i; 4] = cast(*table);
+    // SAFETY: the caller has AVX2.
+    unsafe {
+        match level {
+            0 => U32::splat(table[1]),
+            1 | 2 => U32(_mm256_permutevar8x32_epi32(eights[0], nodes.0)),
+            3 => U32(_mm256_permutevar8x32_epi32(eights[1], nodes.0)),
+            _ => U32::splat(23).less_than(nodes).select(
+                U32(_mm256_permutevar8x32_epi32(eights[3], nodes.0)),
+                U32(_mm256_permutevar8x32_epi32(eights[2], nodes.0)),
+            ),
+        }
+    }
+}
+
 type Shorts = Wide<I16, 2>;
 
 impl Simd for Avx2 {
@@ -184,6 +207,35 @@ impl Simd for Avx2 {
     fn run<K: Site, T>(self, body: impl FnOnce() -> T) -> T {
         // SAFETY: `self` exists, so `detect` found each of the features that it enables.
         unsafe { K::avx2(body) }
+    }
+
+    #[inline(always)]
+    fn rank<const N: usize>(tree: &SearchTree, numbers: [Self::U64; N]) -> [Self::U64; N] {
+        // SAFETY: the processor has AVX2, as in `intrinsic!`.
+        unsafe {
+            // A lookup in registers takes 32-bit lanes, so the search is on the numbers' halves.
+            let (mut halves, mut nodes) = ([[U32::splat(0); 2]; N], [U32::splat(1); N]);
+            for (halves, Wide([a, b])) in halves.iter_mut().zip(numbers) {
+                let (low, high) = exchange_bytes(a.0, b.0, 4);
+                *halves = [U32(low) ^ U32::splat(1 << 31), U32(high)];
+            }
+            unrolled!(level in [0, 1, 2, 3, 4] {
+                if level < 4 || tree.depth == 5 {
+                    for (node, &number) in nodes.iter_mut().zip(&halves) {
+                        let entry = [look_up(&tree.halves[0], level, *node), look_up(&tree.halves[1], level, *node)];
+                        *node = *node + *node - is_below(number, entry);
+                    }
+                }
+            });
+            let least = [U32::splat(tree.halves[0][0]), U32::splat(tree.halves[1][0])];
+            let mut counts = numbers;
+            for (i, counts) in counts.iter_mut().enumerate() {
+                let count = nodes[i] - U32::splat(1 << tree.depth) - is_below(halves[i], least);
+                let (a, b) = exchange_bytes(count.0, U32::splat(0).0, 4);
+                *counts = Wide([U64(a), U64(b)]);
+            }
+            counts
+        }
     }
 
     intrinsic! {

@@ -98,6 +98,7 @@ impl Real for F64 {
     #[cfg(not(memory_sanitizer))]
     intrinsic! {
         fn floor(self) -> Self { Self(_mm512_roundscale_pd::<{ avx2::ROUND_DOWN }>(self.0)) }
+        fn round(self) -> Self { Self(_mm512_roundscale_pd::<{ avx2::ROUND_NEAREST }>(self.0)) }
     }
 }
 
@@ -175,6 +176,32 @@ impl Simd for Avx512 {
             let at = groups * I16::splat(stride as i16) + offsets;
             I16(_mm512_permutexvar_epi8((at * I16::splat(0x101) + I16::splat(1)).0, bytes))
         }
+    }
+
+    #[cfg(not(memory_sanitizer))]
+    #[inline(always)]
+    fn rank<const N: usize>(tree: &super::SearchTree, numbers: [U64; N]) -> [U64; N] {
+        let ([a, b, c, d], mut nodes) = (cast(tree.nodes), [U64::splat(1); N]);
+        unrolled!(level in [0, 1, 2, 3, 4] {
+            if level < 4 || tree.depth == 5 {
+                for (node, number) in nodes.iter_mut().zip(numbers) {
+                    // SAFETY: the processor has AVX-512, as in `intrinsic!`.
+                    let entry = U64(unsafe {
+                        match level {
+                            0 => U64::splat(tree.nodes[1]).0,
+                            4 => _mm512_permutex2var_epi64(c, node.0, d),
+                            _ => _mm512_permutex2var_epi64(a, node.0, b),
+                        }
+                    });
+                    *node = *node + *node + ((number - entry) >> 63);
+                }
+            }
+        });
+        for (node, number) in nodes.iter_mut().zip(numbers) {
+            *node =
+                *node - U64::splat(1 << tree.depth) + ((number - U64::splat(tree.nodes[0])) >> 63);
+        }
+        nodes
     }
 
     intrinsic! {

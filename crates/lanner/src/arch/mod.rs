@@ -13,6 +13,7 @@ mod fork;
 mod kernel;
 mod layout;
 mod portable;
+mod search_tree;
 mod secret;
 mod simd;
 mod table;
@@ -47,6 +48,7 @@ pub(crate) use dot_product::dot_product;
 pub(crate) use fork::Process;
 pub(crate) use kernel::{Site, kernel, site};
 pub(crate) use layout::{Aligned, Block, Complex, prefetch};
+pub(crate) use search_tree::SearchTree;
 #[cfg(all(feature = "algorand", feature = "alloc"))]
 pub(crate) use secret::opaque;
 #[cfg(any(microcontroller, all(test, feature = "std")))]
@@ -54,7 +56,7 @@ pub(crate) use secret::pinned;
 pub(crate) use secret::{Secret, declassify, declassify_slice, scrub_stack_after, wipe};
 #[cfg(feature = "alloc")]
 pub(crate) use secret::{SecretBuffer, Wiped};
-pub(crate) use simd::{Inlined, Shorts, Simd, declassify_trials, each_word, unrolled};
+pub(crate) use simd::{Inlined, Shorts, Simd, declassify_trials, unrolled};
 pub(crate) use table::table;
 pub(crate) use thresholds::{LOW_63, Thresholds};
 pub(crate) use vector::{Bits, Integer, Real, Short, Vector};

@@ -4,8 +4,8 @@
 
 use bytemuck::Zeroable;
 
-use super::Thresholds;
 use super::{Bits, Integer, Real, Short, Site, Vector, declassify};
+use super::{SearchTree, Thresholds};
 
 /// A back end. A value exists only on a processor that has its instructions, and this crate takes
 /// a back end's type only from a value; that rule is what makes its vector types safe to use.
@@ -152,6 +152,23 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
         signs.iter().rev().fold(0, |bits, &sign| bits << 1 | sign as u8)
     }
 
+    /// The number of entries above each lane, which is below 2^63. A search waits on itself, so several
+    /// vectors go at once.
+    #[inline(always)]
+    fn rank<const N: usize>(tree: &SearchTree, numbers: [Self::U64; N]) -> [Self::U64; N] {
+        let mut counts = numbers;
+        for count in bytemuck::cast_slice_mut::<_, <Self as LaneByLane>::Words>(&mut counts) {
+            let number = core::mem::replace(count, Vector::splat(0));
+            for run in tree.nodes[..1 << tree.depth].as_chunks::<16>().0 {
+                for &entry in run {
+                    // A mask of all ones is -1, so subtracting it counts one entry.
+                    *count = *count - number.less_than(Vector::splat(entry));
+                }
+            }
+        }
+        counts
+    }
+
     /// The number of entries above `high` 2^63 + `low`, where both parts are below 2^63.
     #[inline(always)]
     #[cfg_attr(
@@ -216,19 +233,6 @@ impl<S: Simd> LaneByLane for S {
     type Words = S::U64;
     #[cfg(microcontroller)]
     type Words = core::num::Wrapping<u64>;
-}
-
-/// Applies a function in which no lane meets another, as [`Shorts`] would.
-#[inline(always)]
-pub(crate) fn each_word<S: Simd>(
-    vector: S::U64,
-    function: impl Fn(<S as LaneByLane>::Words) -> <S as LaneByLane>::Words,
-) -> S::U64 {
-    let mut vector = [vector];
-    for words in bytemuck::cast_slice_mut(&mut vector) {
-        *words = function(*words);
-    }
-    vector[0]
 }
 
 /// Expands its body once for each listed value, so that shuffles and offsets are constants.

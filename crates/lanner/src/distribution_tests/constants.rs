@@ -66,7 +66,7 @@ fn the_tables_of_falcons_pairs_are_their_gaussians_tails() {
     let bound = (Fixed::from(117.0) / 100.0).square() * Q;
     assert_eq!(LENGTH_BOUND, bound.to_f64());
     for (degree, table) in [(512.0, FALCON_512.tails), (1024.0, FALCON_1024.tails)] {
-        let table = table.as_flattened();
+        let table = table.entries;
         let weights = weights(&(bound.clone() / degree));
         let tail = |i| (total(&weights[i..]) / (total(&weights) - 0.5)).floor_at(63);
         assert!(table.iter().map(|&entry| u128::from(entry)).eq((1..=table.len()).map(tail)));

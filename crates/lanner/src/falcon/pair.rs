@@ -6,7 +6,7 @@
 
 use super::parameters::{LENGTH_BOUND, Parameters};
 use crate::{
-    arch::{Block, Integer, LOW_63, Real, Simd, Vector, declassify, each_word, kernel},
+    arch::{Block, LOW_63, Real, SearchTree, Simd, Vector, declassify, kernel},
     encoding::keys::small_limit,
     math::reciprocal,
     memory::{cut, fft_blocks},
@@ -37,44 +37,39 @@ impl Pairs for Parameters {
     }
 }
 
-/// The number of entries above the word's low 63 bits.
-#[inline(always)]
-fn magnitude<V: Integer<Lane = u64>>(word: V, tails: &[[u64; 16]]) -> V {
-    let (uniform, mut size) = (word & V::splat(LOW_63), V::splat(0));
-    for run in tails {
-        for &tail in run {
-            // A mask of all ones is -1, so subtracting it counts one entry.
-            size = size - uniform.less_than(V::splat(tail));
-        }
-    }
-    size
-}
-
 /// Draws eight coefficients from each row, and the last eight again until the sum is odd.
-fn draw_odd<S: Simd>(simd: S, rows: &mut Rows, tails: &[[u64; 16]], polynomial: &mut [i16]) {
+fn draw_odd<S: Simd>(simd: S, rows: &mut Rows, tails: &SearchTree, polynomial: &mut [i16]) {
     kernel!(simd, {
         let groups = polynomial.as_chunks_mut().0;
-        let (mut first, last) = (0, groups.len() - 1);
+        for groups in groups.as_chunks_mut::<ROWS_AT_ONCE>().0 {
+            *groups = coefficients::<S, _>(tails, rows.next_rows(simd));
+        }
+        let Some((last, others)) = groups.split_last_mut() else { return };
+        let parity = |values: &[i16]| values.iter().fold(0, |all, value| all ^ value) & 1;
+        let others = parity(others.as_flattened());
         // Each round is odd with probability 1/2, whatever the other coefficients are.
-        loop {
-            for group in &mut groups[first..] {
-                let word = rows.next(simd);
-                let size = each_word::<S>(
-                    word,
-                    #[inline(always)]
-                    |word| magnitude(word, tails),
-                );
-                // The word's top bit is the sign. With a mask of all ones, (x ^ mask) - mask is -x.
-                let negative = S::F64::from_bits(word).sign_mask();
-                *group = S::narrow((size ^ negative) - negative);
-            }
-            let parity = groups.as_flattened().iter().fold(0, |all, value| all ^ value) & 1;
-            if declassify(parity, "it tells only how many rounds there were") == 1 {
-                break;
-            }
-            first = last;
+        while declassify(others ^ parity(last), "it tells only how many rounds there were") == 0 {
+            [*last] = coefficients::<S, _>(tails, [rows.next(simd)]);
         }
     })
+}
+
+/// A microcontroller has no use for more than one, and little stack.
+const ROWS_AT_ONCE: usize = if cfg!(microcontroller) { 1 } else { 8 };
+
+/// A word's top bit is the sign, and the magnitude is the number of entries above its other bits.
+#[inline(always)]
+fn coefficients<S: Simd, const N: usize>(tails: &SearchTree, rows: [S::U64; N]) -> [[i16; 8]; N] {
+    let (mut uniforms, mut groups) = (rows, [[0; 8]; N]);
+    for uniform in &mut uniforms {
+        *uniform = *uniform & S::U64::splat(LOW_63);
+    }
+    for (i, magnitude) in S::rank(tails, uniforms).into_iter().enumerate() {
+        // With a mask of all ones, (x ^ mask) - mask is -x.
+        let negative = S::F64::from_bits(rows[i]).sign_mask();
+        groups[i] = S::narrow((magnitude ^ negative) - negative);
+    }
+    groups
 }
 
 impl Parameters {

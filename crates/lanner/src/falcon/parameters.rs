@@ -1,7 +1,7 @@
 //! Falcon's parameters (table 3.3), with the exact binary64 values of the reference.
 
 use crate::{
-    arch::Thresholds,
+    arch::{SearchTree, Thresholds},
     random::base_sampler::BaseSampler,
     ring::{Degree, Q},
     rules::Rules,
@@ -23,7 +23,7 @@ pub(crate) struct Parameters {
     /// The distribution of a coefficient of f or g: the discrete Gaussian of deviation
     /// 1.17 sqrt(q / 2n). Entry i is 2^63 times the probability that its magnitude is above i,
     /// rounded down. The table ends where the key's encoding does.
-    pub tails: &'static [[u64; 16]],
+    pub tails: &'static SearchTree,
     /// [`LENGTH_BOUND`] times n / 2q^2.
     pub reciprocal_sum_bound: f64,
 }
@@ -33,7 +33,7 @@ impl Parameters {
         rules: &'static Rules,
         inverse_sigma: f64,
         sigma_min: f64,
-        tails: &'static [[u64; 16]],
+        tails: &'static SearchTree,
     ) -> Self {
         let (low, high) = (inverse_sigma * SIGMA_MAX, inverse_sigma * sigma_min);
         let leaf_range = [1.0 / (low * low), 1.0 / (high * high)];
@@ -79,45 +79,41 @@ pub(crate) static RCDT: Thresholds = Thresholds::new(&[
     1,
 ]);
 
-static TAILS_512: [[u64; 16]; 2] = [
-    [
-        8315539723150845858,
-        6554303435160712407,
-        4946756723151241034,
-        3566138624257229961,
-        2450438432776576081,
-        1602068169873564599,
-        995070042629019869,
-        586418399526969043,
-        327547560011086834,
-        173243625820408426,
-        86700047005031784,
-        41027347005919103,
-        18347375410439387,
-        7750146619041131,
-        3091002982206533,
-        1163549645457011,
-    ],
-    [
-        413265740372362,
-        138456474453919,
-        43745327006293,
-        13031438120412,
-        3659433291437,
-        968554207407,
-        241578587283,
-        56775384091,
-        12571225648,
-        2622195576,
-        515206205,
-        95342891,
-        16617015,
-        2727373,
-        421536,
-        61347,
-    ],
-];
-static TAILS_1024: [[u64; 16]; 1] = [[
+static TAILS_512: SearchTree = SearchTree::new(&[
+    8315539723150845858,
+    6554303435160712407,
+    4946756723151241034,
+    3566138624257229961,
+    2450438432776576081,
+    1602068169873564599,
+    995070042629019869,
+    586418399526969043,
+    327547560011086834,
+    173243625820408426,
+    86700047005031784,
+    41027347005919103,
+    18347375410439387,
+    7750146619041131,
+    3091002982206533,
+    1163549645457011,
+    413265740372362,
+    138456474453919,
+    43745327006293,
+    13031438120412,
+    3659433291437,
+    968554207407,
+    241578587283,
+    56775384091,
+    12571225648,
+    2622195576,
+    515206205,
+    95342891,
+    16617015,
+    2727373,
+    421536,
+    61347,
+]);
+static TAILS_1024: SearchTree = SearchTree::new(&[
     7939503266454131879,
     5523404881908747892,
     3510577332184927477,
@@ -134,4 +130,4 @@ static TAILS_1024: [[u64; 16]; 1] = [[
     20306710195280,
     3398736476219,
     505079078363,
-]];
+]);

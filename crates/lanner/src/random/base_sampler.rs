@@ -87,7 +87,7 @@ impl BaseSampler {
                 [z[i], budgets[i]] = self.z_and_v(landing, Wide([first, second]));
             }
             // A loop of their own lets the processor overlap more logarithms.
-            for v in budgets {
+            for v in cast_mut::<_, [Wide<S::F64, 5>; 2]>(budgets) {
                 *v = budget(*v);
             }
         })

@@ -6,7 +6,7 @@
 
 use core::{num::Wrapping, ops::DerefMut, slice};
 
-use bytemuck::{Zeroable, cast, cast_mut, cast_slice_mut};
+use bytemuck::{Zeroable, cast, cast_mut, cast_slice, cast_slice_mut};
 
 use crate::arch::{Aligned, Integer, Real, Secret, Simd, Vector, Wide, kernel, unrolled};
 
@@ -193,6 +193,19 @@ impl<'a, P: DerefMut<Target = [Batch; 2]>> Rows<'a, P> {
         }
         self.used += 1;
         cast(self.pair.as_flattened()[self.used - 1])
+    }
+
+    /// The next `N` rows.
+    #[inline(always)]
+    pub fn next_rows<S: Simd, const N: usize>(&mut self, simd: S) -> [S::U64; N] {
+        let mut rows = [Zeroable::zeroed(); N];
+        if let Some(ready) = self.pair.as_flattened().get(self.used..self.used + N) {
+            rows.copy_from_slice(cast_slice(ready));
+            self.used += N;
+        } else {
+            rows.iter_mut().for_each(|row| *row = self.next(simd));
+        }
+        rows
     }
 
     /// `N` rows for the first part of each result, then `N` for the second, and so on.

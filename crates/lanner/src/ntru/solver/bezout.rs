@@ -8,7 +8,7 @@ use bytemuck::cast_slice_mut;
 
 use super::{
     digits::DIGIT_BITS,
-    gcd::{Number, extended_gcd},
+    gcd::{Row, extended_gcd},
 };
 use crate::{
     arch::{Block, Simd},
@@ -30,11 +30,11 @@ const fn sizes(n: usize) -> [usize; 3] {
     [15 * n / 128, 7 * n / 128, n / 2]
 }
 
-/// The limbs of f, g and k, then the GCD's two numbers and its two cofactors.
-pub(crate) const fn layout(n: usize) -> [usize; 5] {
+/// The limbs of f, g and k, then the GCD's two rows.
+pub(crate) const fn layout(n: usize) -> [usize; 3] {
     let [limbs, head_start, rounds] = sizes(n);
-    let (number, cofactor) = (Number::blocks(2 * limbs), Number::blocks(rounds - head_start + 2));
-    [blocks_for::<i64>(2 * limbs + n / DIGITS_PER_LIMB), number, number, cofactor, cofactor]
+    let row = Row::blocks(rounds - head_start, 2 * limbs);
+    [blocks_for::<i64>(2 * limbs + n / DIGITS_PER_LIMB), row, row]
 }
 
 /// Replaces the n digits of fg with those of F/f, and tells whether f is odd and coprime to g.
@@ -46,22 +46,22 @@ pub(crate) fn quotient<S: Simd>(
 ) -> bool {
     let n = digits.len();
     let [limbs, head_start, rounds] = sizes(n);
-    let [buffer, a, b, c, d] = cut(memory, layout(n));
+    let [buffer, a, b] = cut(memory, layout(n));
     let buffer = &mut cast_slice_mut(buffer)[..2 * limbs + n / DIGITS_PER_LIMB];
     let (divisor, rest) = buffer.split_at_mut(limbs);
     let (g, k) = rest.split_at_mut(limbs);
     for (i, limb) in divisor.iter_mut().enumerate() {
         *limb = join(f, i);
     }
-    let mut a = Number::from_wide(divisor, a);
+    let a = &mut Row::new(rounds - head_start, divisor, a);
     divisor.reverse();
     divide(|i| join(digits, i), divisor, g);
 
-    let b = &mut Number::from_wide(g, b);
-    let cofactor = extended_gcd(simd, [&mut a, b], Q as u64, head_start, rounds, [c, d]);
+    let b = &mut Row::new(rounds - head_start, g, b);
+    extended_gcd(simd, [a, b], Q as u64, head_start, rounds);
     // Another GCD that passes for 1 or -1, by a chance of 2^-62, fails the caller's check.
-    let gcd = a.wide_limb(0).wrapping_add(a.wide_limb(1) << LIMB_BITS);
-    divide(|i| cofactor.wide_limb(i).wrapping_mul(gcd), divisor, k);
+    let gcd = a.integer(0).wrapping_add(a.integer(1) << LIMB_BITS);
+    divide(|i| a.cofactor(i).wrapping_mul(gcd), divisor, k);
 
     for (digits, limb) in digits.chunks_exact_mut(DIGITS_PER_LIMB).zip(k) {
         for (i, digit) in digits.iter_mut().enumerate() {

@@ -5,7 +5,7 @@
 //! multiplies both the polynomials and their coefficients. The caller must leave room for the
 //! product's digits, and [`carry`] then makes them small again.
 
-use bytemuck::cast_slice_mut;
+use bytemuck::{cast_slice, cast_slice_mut};
 
 use crate::arch::{Bits, Integer, Real, Simd, Vector, kernel};
 
@@ -17,25 +17,29 @@ pub(super) const BASE: f64 = (1 << DIGIT_BITS) as f64;
 /// Rounds the digits of a product to integers and reduces them. The carry out of a coefficient
 /// enters the next one, and is zero if the coefficient fits.
 pub(super) fn carry<S: Simd>(simd: S, digits: &mut [f64]) {
+    /// All digits carry at once, in two passes. The first leaves about 17 bits, the second 14.
+    /// `carries` holds those of the vector below, and then this one's.
     #[inline(always)]
-    fn reduce<R: Real>(digits: R, below: R) -> R {
-        let scale = R::splat(1.0 / BASE);
-        digits - (digits * scale).round() * R::splat(BASE) + (below * scale).round()
+    fn reduce<R: Real>(digits: R, carries: &mut [R; 2]) -> R {
+        let mut digits = digits.round();
+        for below in carries {
+            let out = (digits * R::splat(1.0 / BASE)).round();
+            let lanes = [*below, out];
+            let into = R::from_fn(|lane| cast_slice::<R, f64>(&lanes)[R::LANES - 1 + lane]);
+            (digits, *below) = (digits - out * R::splat(BASE) + into, out);
+        }
+        digits
     }
     kernel!(simd, {
-        for vector in cast_slice_mut::<_, S::F64>(digits) {
-            *vector = vector.round();
+        let (zero, vectors) = (S::Register::splat(0.0), cast_slice_mut::<_, S::Register>(digits));
+        // The top digit's carries come round negated. They depend on the top two digits alone.
+        let mut carries = [zero; 2];
+        for &vector in &vectors[vectors.len() - 2..] {
+            reduce(vector, &mut carries);
         }
-        // All digits carry at once. The first pass leaves about 17 bits, the second 14.
-        for _ in 0..2 {
-            let last = S::F64::load(&digits[digits.len() - 8..]);
-            for at in (1..digits.len() / 8).rev() {
-                let run = &mut digits[8 * at - 1..][..9];
-                reduce(S::F64::load(&run[1..]), S::F64::load(run)).store(&mut run[1..]);
-            }
-            let mut below = [(S::F64::splat(0.0) - last).lanes()[7]; 8];
-            below[1..].copy_from_slice(&digits[..7]);
-            reduce(S::F64::load(digits), S::F64::load(&below)).store(digits);
+        carries = [zero - carries[0], zero - carries[1]];
+        for vector in vectors {
+            *vector = reduce(*vector, &mut carries);
         }
     })
 }
@@ -59,7 +63,7 @@ pub(super) fn conjugate<S: Simd>(simd: S, digits: &mut [f64], width: usize) {
 /// Copies the coefficients of the odd powers of x from `source`.
 pub(super) fn copy_odd<S: Simd>(simd: S, digits: &mut [f64], source: &[f64], width: usize) {
     kernel!(simd, {
-        let source: &[S::U64] = bytemuck::cast_slice(source);
+        let source: &[S::U64] = cast_slice(source);
         for (at, (vector, &source)) in cast_slice_mut(digits).iter_mut().zip(source).enumerate() {
             *vector = odd_lanes::<S>(at, width).select(source, *vector);
         }

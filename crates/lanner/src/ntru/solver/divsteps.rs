@@ -12,6 +12,9 @@ pub(super) const STEPS: usize = 30;
 /// The steps that are made within single words.
 const RUN: usize = STEPS / 2;
 
+/// How often a round pauses for other work.
+pub(super) const PAUSES: usize = 6;
+
 type Word = Wrapping<i64>;
 
 /// What some steps do to (a, b), times 2 for each. A row's magnitudes sum to at most that factor.
@@ -26,32 +29,40 @@ impl Counter {
         Self(Wrapping(steps as i64 - 1))
     }
 
-    /// Makes a round of steps, given the low 30 bits of a and b.
+    /// Makes a round of steps, given the low 30 bits of a and b. Each step waits for the last and
+    /// leaves most of the processor idle, so `pause` gets [`PAUSES`] turns among them.
     #[inline(always)]
-    pub fn round(&mut self, a: i64, b: i64) -> Matrix {
+    pub fn round(&mut self, [a, b]: [i64; 2], mut pause: impl FnMut()) -> Matrix {
         let (a, b) = (Wrapping(a), Wrapping(b));
-        let first = self.run(a, b);
-        let [a, b] = first.map(|[u, v]| (u * a + v * b) >> RUN);
-        self.run(a, b).map(|[u, v]| [0, 1].map(|j| u * first[0][j] + v * first[1][j]))
+        let first @ [[u, v], [w, x]] = self.run(a, b, &mut pause);
+        let second = self.run((u * a + v * b) >> RUN, (w * a + x * b) >> RUN, &mut pause);
+        let entry = |i: usize, j: usize| second[i][0] * first[0][j] + second[i][1] * first[1][j];
+        [[entry(0, 0), entry(0, 1)], [entry(1, 0), entry(1, 1)]]
     }
 
     /// One word holds the low bits of a and, in two fields above them, its row of the matrix;
     /// another does so for b. Steps are linear, so they update all three fields at once.
     #[inline(always)]
-    fn run(&mut self, a: Word, b: Word) -> Matrix {
+    fn run(&mut self, a: Word, b: Word, pause: &mut impl FnMut()) -> Matrix {
         const FIELD: usize = RUN + 2;
         let one: Word = Wrapping(1);
         let low = (one << RUN) - one;
         let mut a = (a & low) + (one << (FIELD + RUN));
         let mut b = (b & low) + (one << (2 * FIELD + RUN));
-        for _ in 0..RUN {
-            let (positive, odd) = (self.0 >> 63, -(b & one));
-            let swap = positive & odd;
-            (a, b) = (a ^ ((a ^ b) & swap), (b + (((a ^ positive) - positive) & odd)) >> 1);
-            self.0 = (self.0 ^ swap) - one;
+        for _ in 0..PAUSES / 2 {
+            for _ in 0..STEPS / PAUSES {
+                let (positive, odd) = (self.0 >> 63, -(b & one));
+                let swap = positive & odd;
+                // With a mask of all ones, (a ^ mask) - mask is -a. Then a + (b - a) is b.
+                let sum = (b - swap) + ((a ^ positive) & odd);
+                (a, b) = (a + (sum & swap), sum >> 1);
+                self.0 = (self.0 ^ swap) - one;
+            }
+            pause();
         }
         // Fields are signed and at most 2^15, so rounding to nearest separates them.
         let above = |word: Word| (word + (one << (FIELD - 1))) >> FIELD;
-        [a, b].map(above).map(|row| [row - (above(row) << FIELD), above(row)])
+        let entries = |row: Word| [row - (above(row) << FIELD), above(row)];
+        [entries(above(a)), entries(above(b))]
     }
 }
