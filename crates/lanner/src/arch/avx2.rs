@@ -203,6 +203,8 @@ impl Simd for Avx2 {
     type KeccakLanes = U64;
     type ChaChaLanes = Wide<U32, 2>;
 
+    const WORKS_AHEAD: bool = true;
+
     #[inline(always)]
     fn run<K: Site, T>(self, body: impl FnOnce() -> T) -> T {
         // SAFETY: `self` exists, so `detect` found each of the features that it enables.

@@ -156,6 +156,7 @@ impl Simd for Avx512 {
     type ChaChaLanes = Wide<U32, 2>;
 
     const HAS_SPARE_REGISTERS: bool = true;
+    const WORKS_AHEAD: bool = true;
 
     #[inline(always)]
     fn run<K: Site, T>(self, body: impl FnOnce() -> T) -> T {

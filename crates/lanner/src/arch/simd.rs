@@ -39,6 +39,9 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// Whether the registers hold enough vectors to interleave more work and so hide latency.
     const HAS_SPARE_REGISTERS: bool = false;
 
+    /// Whether a signature gains by making its candidates between leaves, which takes more code.
+    const WORKS_AHEAD: bool = false;
+
     /// Runs `body` in a function of its own, compiled for this back end. See
     /// [`kernel!`](super::kernel).
     fn run<K: Site, T>(self, body: impl FnOnce() -> T) -> T;

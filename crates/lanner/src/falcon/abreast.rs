@@ -98,8 +98,8 @@ impl<S: Simd, Z: SamplerZ<S>> Walker<S> for Abreast<'_, Z> {
                 twig,
                 cast_slice_mut(&mut columns),
                 #[inline(always)]
-                |mut mu, leaf| {
-                    sample_lanes(simd, &mut mu, leaf, samplers);
+                |mut mu, place| {
+                    sample_lanes(simd, &mut mu, twig.leaf(place), samplers);
                     mu
                 },
             );

@@ -103,7 +103,10 @@ impl<S: Simd, Z: SamplerZ<S>> Walker<S> for Alone<'_, Z> {
                 twig,
                 cast_slice_mut::<_, S::Serial>(&mut t[..1]),
                 #[inline(always)]
-                |mu, leaf| sampler_z.sample(simd, mu, leaf),
+                |mu, place| {
+let z = sampler_z.sample(simd, mu, twig.leaf(place));
+sampler_z.work_ahead(simd, place);
+z },
             );
         })
     }

@@ -93,8 +93,16 @@ impl<'a> Key<'a> {
         form: Form,
         work: &'w mut Workspace,
     ) -> Result<&'w [u8]> {
+        let envelope = &self.envelope(salt, form);
+        if let (Draws::Hedged(hedge, randomness), true) = (&draws, S::WORKS_AHEAD) {
+            let memory = &mut [Block::zeroed(); TwoStreams::STAGED];
+            return signing::sign(simd, envelope, hash, work, |fingerprint_of_c| {
+                let generators = ChaCha::two(&hedge.seed(simd, randomness, fingerprint_of_c));
+                Attempts { key: self, sampler_z: TwoStreams::staged(simd, generators, memory) }
+            });
+        }
         let rolling = &mut [Block::zeroed(); TwoStreams::ROLLING];
-        signing::sign(simd, &self.envelope(salt, form), hash, work, |fingerprint_of_c| {
+        signing::sign(simd, envelope, hash, work, |fingerprint_of_c| {
             let sampler_z = match draws {
                 Draws::Hedged(hedge, randomness) => TwoStreams::new(
                     ChaCha::two(&hedge.seed(simd, randomness, fingerprint_of_c)),

@@ -4,10 +4,11 @@
 use super::{BASE_SAMPLER, Leaf};
 use crate::{
     arch::{Block, Complex, Real, Simd},
+    memory::cut,
     pinning::observe,
     random::{
-        candidates::{Candidates, ROLLING, blocks_for_candidates},
-        chacha::{ChaCha, Entropy},
+        candidates::{Candidates, Chore, ROLLING, Staged, Supply, blocks_for_candidates},
+        chacha::ChaCha,
     },
 };
 
@@ -16,13 +17,17 @@ pub(crate) trait SamplerZ<S: Simd> {
     /// SamplerZ(mu.re, sigma') + i SamplerZ(mu.im, sigma'). A source with one stream draws the real
     /// part first. `mu` and the result each have one value in all their lanes.
     fn sample<V: Real>(&mut self, simd: S, mu: Complex<V>, leaf: Leaf) -> Complex<V>;
+
+    /// Work for later leaves, which may be done after the leaf at this place in its twig.
+    #[inline(always)]
+    fn work_ahead(&mut self, _: S, _place: usize) {}
 }
 
 /// Lanner's source. The specification draws a leaf's two integers in turn from one stream. They are
 /// independent, so here each has a stream of its own, and neither waits for the other.
 pub(crate) struct TwoStreams<'a, E = ChaCha>([Candidates<'a, E>; 2]);
 
-impl<S: Simd, E: Entropy> SamplerZ<S> for TwoStreams<'_, E> {
+impl<S: Simd, E: Supply> SamplerZ<S> for TwoStreams<'_, E> {
     #[inline(always)]
     fn sample<V: Real>(&mut self, simd: S, mu: Complex<V>, leaf: Leaf) -> Complex<V> {
         let Leaf { width, .. } = leaf;
@@ -32,9 +37,26 @@ impl<S: Simd, E: Entropy> SamplerZ<S> for TwoStreams<'_, E> {
             im: self.0[1].sampler_z(simd, mu.im, width),
         }
     }
+
+    /// A batch lasts a stream about seven twigs, and needs these chores from five.
+    #[inline(always)]
+    fn work_ahead(&mut self, simd: S, place: usize) {
+        let chore = [Chore::Mix, Chore::Budget, Chore::Mix, Chore::Land][place % 4];
+        self.0[place / 4].work_ahead(simd, chore);
+    }
 }
 
-impl<'a, E: Entropy> TwoStreams<'a, E> {
+impl<'a> TwoStreams<'a, Staged<'a>> {
+    pub const STAGED: usize = 2 * (Staged::BLOCKS + Staged::STREAM_BLOCKS);
+
+    /// Streams that work ahead between leaves, in [`Self::STAGED`] blocks.
+    pub fn staged<S: Simd>(simd: S, [re, im]: [ChaCha; 2], memory: &'a mut [Block]) -> Self {
+        let [first, second, streams] = cut(memory, [Staged::BLOCKS, Staged::BLOCKS, 2 * Staged::STREAM_BLOCKS]);
+        Self::new([Staged::new(simd, re, first), Staged::new(simd, im, second)], streams)
+    }
+}
+
+impl<'a, E: Supply> TwoStreams<'a, E> {
     /// Streams that draw as they go, in [`TwoStreams::ROLLING`] blocks.
     pub fn new([re, im]: [E; 2], memory: &'a mut [Block]) -> Self {
         let (first, second) = memory.split_at_mut(memory.len() / 2);

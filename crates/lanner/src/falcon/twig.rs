@@ -4,7 +4,7 @@
 //! slots fit vectors that may have more lanes than that.
 
 use super::{
-    ff_ldl::{Leaf, Twig},
+    ff_ldl::Twig,
     node::{Child, sample_node},
 };
 use crate::{
@@ -16,14 +16,15 @@ use crate::{
 /// imaginary ones. A vector holds neighbouring slots, or else one slot of several signatures.
 ///
 /// A single slot is the FFT of t0 + t1 x modulo x^2 + 1, and equals t0 + i t1. So `sample_leaf` gets
-/// the two centres of the specification's case n = 1, as a real and an imaginary part. There, all
+/// the two centres of the specification's case n = 1, as a real and an imaginary part, and the leaf's
+/// place in the twig. There, all
 /// lanes of one signature have the same value.
 #[inline(always)]
 pub(super) fn sample_twig<R: Real>(
     simd: impl Simd,
     twig: Twig,
     parts: &mut [R],
-    mut sample_leaf: impl FnMut(Complex<R>, Leaf) -> Complex<R>,
+    mut sample_leaf: impl FnMut(Complex<R>, usize) -> Complex<R>,
 ) {
     let vectors = parts.len() / 2;
     let mut t = [Complex { re: parts[0], im: parts[0] }; 8];
@@ -49,7 +50,7 @@ pub(super) fn sample_twig<R: Real>(
                         t,
                         room,
                         #[inline(always)]
-                        |one, t, _| t[0] = sample_leaf(t[0], twig.leaf(one.offset)),
+                        |one, t, _| t[0] = sample_leaf(t[0], one.offset),
                     );
                 },
             );

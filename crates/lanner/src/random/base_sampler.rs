@@ -79,18 +79,30 @@ impl BaseSampler {
         budgets: &mut [S::F64; GROUPS],
     ) {
         kernel!(simd, {
-            let rows = cast_ref::<_, [S::U64; 16]>(batch).as_chunks().0;
-            let [z, budgets] = [z, budgets].map(cast_mut::<_, [Wide<S::F64, 2>; GROUPS / 2]>);
-            for (i, &[choices, first, second]) in rows.iter().enumerate() {
-                let [offset_z, whole] = self.step::<S::U32>(cast(choices));
-                let landing = [halves::<S>(offset_z), halves::<S>(whole)];
-                [z[i], budgets[i]] = self.z_and_v(landing, Wide([first, second]));
+            for pair in 0..GROUPS / 2 {
+                self.land::<S>(batch, pair, z, budgets);
             }
             // A loop of their own lets the processor overlap more logarithms.
             for v in cast_mut::<_, [Wide<S::F64, 5>; 2]>(budgets) {
                 *v = budget(*v);
             }
         })
+    }
+
+    /// The first half of [`Self::propose`], for one pair of groups: writes their z and their v.
+    #[inline(always)]
+    pub(super) fn land<S: Simd>(
+        &self,
+        batch: &Batch,
+        pair: usize,
+        z: &mut [S::F64; GROUPS],
+        v: &mut [S::F64; GROUPS],
+    ) {
+        let [choices, first, second] = cast_ref::<_, [S::U64; 16]>(batch).as_chunks().0[pair];
+        let [offset_z, whole] = self.step::<S::U32>(cast(choices));
+        let landing = [halves::<S>(offset_z), halves::<S>(whole)];
+        let [z, v]: [&mut [Wide<S::F64, 2>; GROUPS / 2]; 2] = [cast_mut(z), cast_mut(v)];
+        [z[pair], v[pair]] = self.z_and_v(landing, Wide([first, second]));
     }
 
     /// A *choice* holds the bit b, on top of the whole part of the uniform number. From it, this

@@ -20,9 +20,11 @@
 //! gives the precision. This z0 is BaseSampler's, and not the polynomial of that name in ffSampling.
 
 mod one_by_one;
+mod staged;
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 pub(crate) use one_by_one::OneByOne;
+pub(crate) use staged::{Chore, Staged};
 
 use super::{
     base_sampler::{BaseSampler, GROUPS},
@@ -56,11 +58,36 @@ pub(crate) const fn blocks_for_candidates(count: usize) -> usize {
 /// The memory of a stream that is refilled as it goes, and stays in the first-level cache.
 pub(crate) const ROLLING: usize = blocks_for_candidates(16 * GROUPS);
 
+/// Where a stream's candidates come from.
+pub(crate) trait Supply {
+    /// Writes the next groups of candidates.
+    fn fill<S: Simd>(&mut self, simd: S, base: &BaseSampler, z: &mut [S::F64], budgets: &mut [S::F64]);
+
+    /// May do a little of that work ahead.
+    #[inline(always)]
+    fn work_ahead<S: Simd>(&mut self, _: S, _: &BaseSampler, _: Chore) {}
+}
+
+/// Makes them in bulk, from a whole number of pairs of batches.
+impl<E: Entropy> Supply for E {
+    fn fill<S: Simd>(&mut self, simd: S, base: &BaseSampler, z: &mut [S::F64], budgets: &mut [S::F64]) {
+        // The caller scrubs the stack, and this copy with it.
+        let mut pair = <[Batch; 2]>::zeroed();
+        let budgets = budgets.as_chunks_mut().0;
+        for (i, z) in z.as_chunks_mut().0.iter_mut().enumerate() {
+            if i % 2 == 0 {
+                self.next_pair(simd, &mut pair);
+            }
+            base.propose(simd, &pair[i % 2], z, &mut budgets[i]);
+        }
+    }
+}
+
 /// An endless stream of candidates. Each is spent at most once, and the sequence does not depend
 /// on how many the memory holds.
 pub(crate) struct Candidates<'a, E = ChaCha> {
     base: &'static BaseSampler,
-    entropy: E,
+    supply: E,
     /// The first unspent candidate. It reveals only the number of trials.
     cursor: u32,
     /// In memory that its owner wipes. The first eight of each are kept for the candidates that
@@ -69,18 +96,18 @@ pub(crate) struct Candidates<'a, E = ChaCha> {
     budgets: &'a mut [f64],
 }
 
-impl<'a, E: Entropy> Candidates<'a, E> {
+impl<'a, E: Supply> Candidates<'a, E> {
     /// A stream that fills its memory, of [`blocks_for_candidates`] some number, when first used.
-    pub fn new(base: &'static BaseSampler, entropy: E, memory: &'a mut [Block]) -> Self {
-        let stream = Self::resume(base, entropy, memory);
+    pub fn new(base: &'static BaseSampler, supply: E, memory: &'a mut [Block]) -> Self {
+        let stream = Self::resume(base, supply, memory);
         Self { cursor: stream.z.len() as u32, ..stream }
     }
 
-    /// The stream over memory that an earlier one filled from this entropy, and left unspent.
-    pub fn resume(base: &'static BaseSampler, entropy: E, memory: &'a mut [Block]) -> Self {
+    /// The stream over memory that an earlier one filled from this supply, and left unspent.
+    pub fn resume(base: &'static BaseSampler, supply: E, memory: &'a mut [Block]) -> Self {
         let numbers: &mut [f64] = cast_slice_mut(memory);
         let (z, budgets) = numbers.split_at_mut(numbers.len() / 2);
-        Self { base, entropy, cursor: 8, z, budgets }
+        Self { base, supply, cursor: 8, z, budgets }
     }
 
     /// Replaces the spent candidates. At most eight may be unspent.
@@ -91,15 +118,13 @@ impl<'a, E: Entropy> Candidates<'a, E> {
         let last = z.len() - 1;
         (z[0], budgets[0]) = (z[last], budgets[last]);
         self.cursor -= 8 * last as u32;
-        // The caller scrubs the stack, and this copy with it.
-        let mut pair = <[Batch; 2]>::zeroed();
-        let budgets = budgets[1..].as_chunks_mut().0;
-        for (i, z) in z[1..].as_chunks_mut().0.iter_mut().enumerate() {
-            if i % 2 == 0 {
-                self.entropy.next_pair(simd, &mut pair);
-            }
-            self.base.propose(simd, &pair[i % 2], z, &mut budgets[i]);
-        }
+        self.supply.fill(simd, self.base, &mut z[1..], &mut budgets[1..]);
+    }
+
+    /// [`Supply::work_ahead`].
+    #[inline(always)]
+    pub fn work_ahead<S: Simd>(&mut self, simd: S, chore: Chore) {
+        self.supply.work_ahead(simd, self.base, chore);
     }
 
     /// Tries the next `V::LANES` candidates without spending them. Each lane gives its [`trial`].

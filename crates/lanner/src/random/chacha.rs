@@ -79,14 +79,23 @@ fn quarter_rounds<V: Integer>(x: &mut [V; 16], both: [[usize; 4]; 2]) {
     });
 }
 
-/// ChaCha20's permutation, of one block in each lane.
+/// The double rounds of ChaCha20.
+pub(super) const DOUBLE_ROUNDS: usize = 10;
+
+/// A column round and a diagonal round, of one block in each lane.
+#[inline(always)]
+fn double_round<V: Integer>(x: &mut [V; 16]) {
+    quarter_rounds(x, [[0, 4, 8, 12], [1, 5, 9, 13]]);
+    quarter_rounds(x, [[2, 6, 10, 14], [3, 7, 11, 15]]);
+    quarter_rounds(x, [[0, 5, 10, 15], [1, 6, 11, 12]]);
+    quarter_rounds(x, [[2, 7, 8, 13], [3, 4, 9, 14]]);
+}
+
+/// ChaCha20's permutation.
 #[inline(always)]
 pub(crate) fn twenty_rounds<V: Integer>(x: &mut [V; 16]) {
-    for _ in 0..10 {
-        quarter_rounds(x, [[0, 4, 8, 12], [1, 5, 9, 13]]);
-        quarter_rounds(x, [[2, 6, 10, 14], [3, 7, 11, 15]]);
-        quarter_rounds(x, [[0, 5, 10, 15], [1, 6, 11, 12]]);
-        quarter_rounds(x, [[2, 7, 8, 13], [3, 4, 9, 14]]);
+    for _ in 0..DOUBLE_ROUNDS {
+        double_round(x);
     }
 }
 
@@ -153,6 +162,37 @@ impl ChaCha {
                 #[inline(always)]
                 |row, word| halves[row][half] = word.0,
             );
+        }
+        self.input[12] += 16;
+    }
+}
+
+/// A batch in steps: [`Self::begin`], [`DOUBLE_ROUNDS`] calls of [`Self::mix`], and [`Self::end`].
+impl ChaCha {
+    /// Writes the input blocks of the next batch.
+    #[inline(always)]
+    pub(super) fn begin<S: Simd>(&self, state: &mut Batch) {
+        let state: &mut [S::U32; 16] = cast_mut(state);
+        for (row, &word) in state.iter_mut().zip(&*self.input) {
+            *row = S::U32::splat(word);
+        }
+        state[12] = state[12] + S::U32::load(&BLOCK_NUMBERS);
+    }
+
+    #[inline(always)]
+    pub(super) fn mix<S: Simd>(state: &mut Batch) {
+        let rows: &mut [S::U32; 16] = cast_mut(state);
+        let mut x = *rows;
+        double_round(&mut x);
+        *rows = x;
+    }
+
+    /// Writes the batch, which is the state plus the input blocks, and moves on.
+    #[inline(always)]
+    pub(super) fn end<S: Simd>(&mut self, state: &Batch, batch: &mut Batch) {
+        self.begin::<S>(batch);
+        for (row, &mixed) in cast_slice_mut::<_, S::U32>(batch).iter_mut().zip(cast_slice(state)) {
+            *row = *row + mixed;
         }
         self.input[12] += 16;
     }
