@@ -3,43 +3,58 @@
 //! One signature's walk down the tree is a chain in which each step waits for the last. Here up to
 //! eight walk together, and each lane of a twig's arithmetic serves another of them.
 
-use bytemuck::{cast_mut, cast_slice_mut};
+use bytemuck::cast_slice_mut;
 
 use super::{
-    Key, Leaf, SamplerZ,
+    BASE_SAMPLER, Key, Leaf,
     ff_ldl::Twig,
     ff_sampling::{Walker, walk_from_root},
     node::Child,
     twig::sample_twig,
 };
 use crate::{
-    arch::{Block, Complex, Real, Simd, kernel},
-    memory::fft_blocks,
+    arch::{Block, Complex, Real, Simd, Vector, kernel},
+    memory::{cut, fft_blocks, total},
     ntru::Workspace,
+    pinning::observe,
+    random::{candidates::EightStreams, chacha::{ChaCha, Seed}},
     ring::fft::{Slots, slots_mut},
 };
 
 /// The most signatures that walk the tree together.
 pub(crate) const ABREAST: usize = 8;
 
-/// The memory of [`Key::sample_abreast`]: a coordinate and its room, for each signature.
+/// A coordinate of each signature, their room, and their candidates.
+const fn layout(n: usize) -> [usize; 4] {
+    let coordinates = ABREAST * fft_blocks(n);
+    [coordinates, coordinates, EightStreams::BLOCKS, EightStreams::BLOCKS]
+}
+
+/// The memory of [`Key::sample_abreast`].
 pub(crate) const fn abreast_blocks(n: usize) -> usize {
-    2 * ABREAST * fft_blocks(n)
+    total(layout(n))
 }
 
 impl Key<'_> {
-    /// [`Attempts::sample`](super::Attempts) for each workspace, from its own source of integers.
+    /// [`Attempts::sample`](super::Attempts) for each workspace, from the generators of its own seed.
     pub fn sample_abreast<S: Simd>(
         &self,
         simd: S,
         works: &mut [Workspace],
-        samplers: &mut [impl SamplerZ<S>],
+        seeds: &[Seed; ABREAST],
         memory: &mut [Block],
     ) {
-        let (t, room) = memory.split_at_mut(memory.len() / 2);
+        let [t, room, re_memory, im_memory] = cut(memory, layout(self.rules.n()));
+        // These stay on the stack, which the caller scrubs.
+        let [re, im] = &mut [0, 1].map(|stream| seeds.each_ref().map(|seed| ChaCha::new(seed, stream)));
+        let walker = &mut Abreast {
+            count: works.len(),
+            re: EightStreams::new(&BASE_SAMPLER, &mut re[..works.len()], re_memory),
+            im: EightStreams::new(&BASE_SAMPLER, &mut im[..works.len()], im_memory),
+        };
         let mut sample = |child, works: &mut [Workspace]| {
             exchange::<S, true>(simd, child, works, t);
-            walk_from_root(simd, &self.tree, child, t, room, &mut Abreast(&mut *samplers));
+            walk_from_root(simd, &self.tree, child, t, room, walker);
             exchange::<S, false>(simd, child, works, t);
         };
         for work in &mut *works {
@@ -78,14 +93,18 @@ fn exchange<S: Simd, const IN: bool>(
     }
 }
 
-/// The sources of integers of up to [`ABREAST`] signatures.
-struct Abreast<'a, Z>(&'a mut [Z]);
+/// The [`TwoStreams`](super::TwoStreams) of up to [`ABREAST`] signatures.
+struct Abreast<'a> {
+    count: usize,
+    re: EightStreams<'a>,
+    im: EightStreams<'a>,
+}
 
-impl<S: Simd, Z: SamplerZ<S>> Walker<S> for Abreast<'_, Z> {
+impl<S: Simd> Walker<S> for Abreast<'_> {
     const SIGNATURES: usize = ABREAST;
 
     fn sample_twig(&mut self, simd: S, twig: Twig, t: &mut [Slots<S>]) {
-        let (samplers, t) = (&mut *self.0, &mut t[..ABREAST]);
+        let t = &mut t[..ABREAST];
         kernel!(simd, {
             // From one signature in each vector to one in each lane, and back.
             let mut rows = [[t[0].re.to_bits(); 8]; 2];
@@ -99,7 +118,7 @@ impl<S: Simd, Z: SamplerZ<S>> Walker<S> for Abreast<'_, Z> {
                 cast_slice_mut(&mut columns),
                 #[inline(always)]
                 |mut mu, place| {
-                    sample_lanes(simd, &mut mu, twig.leaf(place), samplers);
+                    self.sample_leaf(simd, &mut mu, twig.leaf(place));
                     mu
                 },
             );
@@ -111,19 +130,16 @@ impl<S: Simd, Z: SamplerZ<S>> Walker<S> for Abreast<'_, Z> {
     }
 }
 
-/// One leaf: replaces each signature's two centres with its integers.
-#[inline(always)]
-fn sample_lanes<S: Simd>(
-    simd: S,
-    mu: &mut Slots<S>,
-    leaf: Leaf,
-    samplers: &mut [impl SamplerZ<S>],
-) {
-    kernel!(simd, {
-        let [re, im]: &mut [[S::Real; ABREAST]; 2] = cast_mut(mu);
-        for ((re, im), sampler_z) in re.iter_mut().zip(im).zip(samplers) {
-            Complex { re: *re, im: *im } =
-                sampler_z.sample(simd, Complex { re: *re, im: *im }, leaf);
-        }
-    })
+impl Abreast<'_> {
+    /// Replaces each signature's two centres with its integers.
+    #[inline(always)]
+    fn sample_leaf<S: Simd>(&mut self, simd: S, mu: &mut Slots<S>, Leaf { width, .. }: Leaf) {
+        kernel!(simd, {
+            for (&re, &im) in mu.re.lanes().iter().zip(mu.im.lanes()).take(self.count) {
+                observe(&[re, im, width.two_sigma_squared, width.ln_ccs]);
+            }
+            mu.re = self.re.sampler_z(simd, mu.re, width);
+            mu.im = self.im.sampler_z(simd, mu.im, width);
+        })
+    }
 }

@@ -9,11 +9,11 @@ use super::{Expanded, PrivateKey};
 use crate::{
     Form, Result,
     arch::{Block, SecretBuffer, Simd, scrub_stack_after},
-    falcon::{ABREAST, TwoStreams, abreast_blocks},
+    falcon::{ABREAST, abreast_blocks},
     memory::{cut, total},
     ntru::Workspace,
     random::{
-        chacha::{ChaCha, Seed},
+        chacha::Seed,
         lanes::{Input, Outputs, hash_each, lane_count},
         point::hash_to_point,
         shake::{Shake256, Squeezer},
@@ -30,7 +30,7 @@ pub(crate) struct Group<'a> {
     key: &'a PrivateKey,
     /// One set, wiped with the rest: a batch that fails releases none of its salts.
     hashes: SecretBuffer<Outputs>,
-    layout: [usize; 3],
+    layout: [usize; 2],
     memory: SecretBuffer<Block>,
 }
 
@@ -44,12 +44,12 @@ impl<'a> Group<'a> {
     /// whose one signer is the one that its self-test covers.
     pub fn new(key: &'a PrivateKey) -> Option<Self> {
         let n = key.scheme().degree();
-        // The workspaces, the walk abreast, and its candidates.
+        // The workspaces, and the walk abreast.
         let layout = match key.expanded() {
             Expanded::Falcon(_) => {
-                [ABREAST * Workspace::blocks(n), abreast_blocks(n), ABREAST * TwoStreams::ROLLING]
+                [ABREAST * Workspace::blocks(n), abreast_blocks(n)]
             }
-            Expanded::Solmae(_) => [Workspace::blocks(n), 0, 0],
+            Expanded::Solmae(_) => [Workspace::blocks(n), 0],
             Expanded::Issuer(_) => return None,
             #[cfg(feature = "algorand")]
             Expanded::Deterministic(_) => return None,
@@ -68,7 +68,7 @@ impl<'a> Group<'a> {
         signatures: &mut [Vec<u8>],
     ) -> Result<()> {
         let (key, n, count) = (self.key, self.key.scheme().degree(), signatures.len());
-        let [workspaces, abreast, candidates] = cut(&mut *self.memory, self.layout);
+        let [workspaces, abreast] = cut(&mut *self.memory, self.layout);
         let mut works: Vec<_> = (workspaces.chunks_exact_mut(Workspace::blocks(n)).take(count))
             .map(|memory| Workspace::over(memory, n))
             .collect();
@@ -99,8 +99,7 @@ impl<'a> Group<'a> {
                 seeds[i] = key.hedge.seed(simd, &randomness[i], &c);
                 Ok(())
             })?;
-            let samplers = &mut samplers(&seeds, candidates)[..count];
-            falcon.sample_abreast(simd, &mut works, samplers, abreast);
+            falcon.sample_abreast(simd, &mut works, &seeds, abreast);
 
             for (i, work) in works.iter_mut().enumerate() {
                 let envelope = falcon.envelope(&salts[i], form);
@@ -113,17 +112,6 @@ impl<'a> Group<'a> {
             Ok(())
         })
     }
-}
-
-/// Falcon's source of integers for each seed. They stay on the stack, which the caller scrubs.
-pub(super) fn samplers<'a>(
-    seeds: &[Seed; ABREAST],
-    memory: &'a mut [Block],
-) -> [TwoStreams<'a>; ABREAST] {
-    let mut buffers = cut(memory, [TwoStreams::ROLLING; ABREAST]);
-    core::array::from_fn(|i| {
-        TwoStreams::new(ChaCha::two(&seeds[i]), core::mem::take(&mut buffers[i]))
-    })
 }
 
 /// Gives `consume` the index and the hash of each input, until it fails.

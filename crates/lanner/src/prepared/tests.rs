@@ -5,7 +5,7 @@ use std::{vec, vec::Vec};
 use bytemuck::zeroed_vec;
 use rand_core::TryRng;
 
-use super::{Expanded, Group, PrivateKey, group::samplers};
+use super::{Expanded, Group, PrivateKey};
 use crate::{
     Error, Family, Form, Result, Scheme, SigningKey,
     arch::{Engine, Simd, dispatch, on_every_backend},
@@ -226,8 +226,7 @@ fn walking_abreast_gives_each_signature_its_own_first_attempt() {
         let (key, degree) = (key_of(scheme).private, scheme.degree());
         let Expanded::Falcon(falcon) = key.expanded() else { unreachable!() };
         let mut memory = zeroed_vec(8 * Workspace::blocks(degree));
-        let (mut room, mut candidates) =
-            (zeroed_vec(abreast_blocks(degree)), zeroed_vec(8 * TwoStreams::ROLLING));
+        let mut room = zeroed_vec(abreast_blocks(degree));
         on_every_backend!(|simd| for count in [8, 5] {
             let seeds = core::array::from_fn(|lane| [(count + lane) as u8; 32]);
             let mut works: Vec<_> = (memory.chunks_mut(Workspace::blocks(degree)).take(count))
@@ -236,12 +235,7 @@ fn walking_abreast_gives_each_signature_its_own_first_attempt() {
             for (work, seed) in works.iter_mut().zip(&seeds) {
                 work.c[..degree].copy_from_slice(&model::hash_to_point(seed, degree));
             }
-            falcon.sample_abreast(
-                simd,
-                &mut works,
-                &mut samplers(&seeds, &mut candidates)[..count],
-                &mut room,
-            );
+            falcon.sample_abreast(simd, &mut works, &seeds, &mut room);
             for (work, seed) in works.iter_mut().zip(&seeds) {
                 assert_eq!(work.s2.to_vec(), attempts(simd, &key, seed, 1, work)[0]);
             }

@@ -35,6 +35,8 @@ pub(crate) struct BaseSampler {
     /// 2 sigma_max^2.
     pub two_sigma_squared: f64,
     areas: [u32; HEAD_STEPS],
+    /// The last number of each area.
+    lasts: [u32; HEAD_STEPS],
     /// The weight that one unit of area stands for.
     pub unit: f64,
 }
@@ -63,8 +65,13 @@ impl BaseSampler {
             areas[0] -= areas[z0];
             z0 += 1;
         }
+        let (mut lasts, mut end, mut z0) = ([0; HEAD_STEPS], 0, 0);
+        while z0 < HEAD_STEPS {
+            end += areas[z0];
+            (lasts[z0], z0) = (end - 1, z0 + 1);
+        }
         let two_sigma_squared = (2 * sigma_max * sigma_max) as f64 / 1e8;
-        Self { two_sigma_squared, areas, unit: 1.0 / scale }
+        Self { two_sigma_squared, areas, lasts, unit: 1.0 / scale }
     }
 
     /// Makes 80 [candidates](super::candidates) from a batch: z = b + (2b - 1) z0, and its budget.
@@ -110,11 +117,10 @@ impl BaseSampler {
     #[inline(always)]
     pub fn step<V: Integer<Lane = u32>>(&self, choice: V) -> [V; 2] {
         let number = choice & V::splat(u32::MAX >> 1);
-        let (mut z0, mut depth, mut is_past, mut end) = (V::splat(0), number, V::splat(0), 0);
-        for &area in &self.areas {
+        let (mut z0, mut depth, mut is_past) = (V::splat(0), number, V::splat(0));
+        for (&area, &last) in self.areas.iter().zip(&self.lasts) {
             // A mask of all ones is -1, so subtracting it counts one step.
-            end += area;
-            is_past = V::splat(end - 1).less_than(number);
+            is_past = V::splat(last).less_than(number);
             (z0, depth) = (z0 - is_past, depth - (is_past & V::splat(area)));
         }
         let tail_steps = is_past & depth >> TAIL_AREA_BITS;

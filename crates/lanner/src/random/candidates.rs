@@ -19,10 +19,12 @@
 //! random bits, where the specification reads as few bytes as decide the trial. docs/samplers.md
 //! gives the precision. This z0 is BaseSampler's, and not the polynomial of that name in ffSampling.
 
+mod abreast;
 mod one_by_one;
 mod staged;
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+pub(crate) use abreast::EightStreams;
 pub(crate) use one_by_one::OneByOne;
 pub(crate) use staged::{Chore, Staged};
 
