@@ -99,6 +99,11 @@ impl Real for F64 {
     intrinsic! {
         fn floor(self) -> Self { Self(_mm512_roundscale_pd::<{ avx2::ROUND_DOWN }>(self.0)) }
         fn round(self) -> Self { Self(_mm512_roundscale_pd::<{ avx2::ROUND_NEAREST }>(self.0)) }
+        fn from_integer(integer: U64) -> Self { Self(_mm512_cvtepi64_pd(integer.0)) }
+        fn own_unit_fraction(bits: U64, adds_half: bool) -> Option<Self> {
+            let whole = Self(_mm512_cvtepu64_pd(bits.0));
+            if adds_half { None } else { Some(whole * Self::splat(crate::math::TWO_TO_MINUS_64)) }
+        }
     }
 }
 

@@ -96,4 +96,20 @@ impl<V: Real, const N: usize> Real for Wide<V, N> {
         fn round(self);
         fn in_step(self);
     }
+
+    #[cfg(backend = "avx512")]
+    #[inline(always)]
+    fn from_integer(integer: Self::Bits) -> Self {
+        Self::join(#[inline(always)] |i| V::from_integer(integer.0[i]))
+    }
+
+    #[cfg(backend = "avx512")]
+    #[inline(always)]
+    fn own_unit_fraction(bits: Self::Bits, adds_half: bool) -> Option<Self> {
+        let mut fractions = Self::zeroed();
+        for (fraction, bits) in fractions.0.iter_mut().zip(bits.0) {
+            *fraction = V::own_unit_fraction(bits, adds_half)?;
+        }
+        Some(fractions)
+    }
 }
