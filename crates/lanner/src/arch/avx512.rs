@@ -99,12 +99,24 @@ impl Real for F64 {
     intrinsic! {
         fn floor(self) -> Self { Self(_mm512_roundscale_pd::<{ avx2::ROUND_DOWN }>(self.0)) }
         fn round(self) -> Self { Self(_mm512_roundscale_pd::<{ avx2::ROUND_NEAREST }>(self.0)) }
+        fn in_step(self) -> Self { Self(in_order(self.0)) }
         fn from_integer(integer: U64) -> Self { Self(_mm512_cvtepi64_pd(integer.0)) }
         fn own_unit_fraction(bits: U64, adds_half: bool) -> Option<Self> {
             let whole = Self(_mm512_cvtepu64_pd(bits.0));
             if adds_half { None } else { Some(whole * Self::splat(crate::math::TWO_TO_MINUS_64)) }
         }
     }
+}
+
+#[cfg(not(memory_sanitizer))]
+#[inline]
+#[target_feature(enable = "avx512f")]
+unsafe fn in_order(mut value: __m512d) -> __m512d {
+    // SAFETY: the template holds no instruction.
+    unsafe {
+        core::arch::asm!("/* {} */", inout(zmm_reg) value, options(nomem, nostack, preserves_flags))
+    };
+    value
 }
 
 /// [`Simd::exchange`] on runs of `bytes` bytes.
