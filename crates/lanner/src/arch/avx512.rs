@@ -108,6 +108,7 @@ impl Real for F64 {
     }
 }
 
+/// The same value. Empty assembly that is not marked pure keeps its place among others like it.
 #[cfg(not(memory_sanitizer))]
 #[inline]
 #[target_feature(enable = "avx512f")]

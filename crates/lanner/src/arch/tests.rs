@@ -5,7 +5,9 @@ use std::vec::Vec;
 
 use bytemuck::{Pod, cast, pod_collect_to_vec};
 
-use super::{Bits, Integer, LOW_63, Real, Short, Simd, Thresholds, Vector, on_every_backend};
+use super::{
+    Bits, Integer, LOW_63, Real, SearchTree, Short, Simd, Thresholds, Vector, on_every_backend,
+};
 use crate::testing::model::Dice;
 
 /// Checks `operation` on every pair of these values, each pair in one lane or another.
@@ -249,6 +251,22 @@ fn counting_thresholds() {
     }
     for entries in [&ENTRIES[..], &ENTRIES[..3], &ENTRIES[5..], &[4, 2, 1]] {
         on_every_backend!(|simd| test(simd, &Thresholds::new(entries)));
+    }
+}
+
+#[test]
+fn ranking_in_a_search_tree() {
+    fn test<S: Simd>(_: S, tree: &SearchTree) {
+        let near =
+            |&e: &u64| [e - 1, e, e + 1, e ^ 1 << 31, e ^ 1 << 32, e | 0xffff_ffff, e >> 32 << 32];
+        let numbers: Vec<_> = tree.entries.iter().flat_map(near).chain([0, LOW_63]).collect();
+        for numbers in numbers.array_windows::<16>() {
+            let counts = numbers.map(|n| tree.entries.iter().filter(|&&e| e > n).count() as u64);
+            assert_eq!(cast::<_, [u64; 16]>(S::rank::<2>(tree, cast(*numbers))), counts);
+        }
+    }
+    for parameters in [&crate::falcon::FALCON_512, &crate::falcon::FALCON_1024] {
+        on_every_backend!(|simd| test(simd, parameters.tails));
     }
 }
 

@@ -100,7 +100,10 @@ impl<V: Real, const N: usize> Real for Wide<V, N> {
     #[cfg(backend = "avx512")]
     #[inline(always)]
     fn from_integer(integer: Self::Bits) -> Self {
-        Self::join(#[inline(always)] |i| V::from_integer(integer.0[i]))
+        Self::join(
+            #[inline(always)]
+            |i| V::from_integer(integer.0[i]),
+        )
     }
 
     #[cfg(backend = "avx512")]

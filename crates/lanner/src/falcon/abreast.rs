@@ -17,7 +17,10 @@ use crate::{
     memory::{cut, fft_blocks, total},
     ntru::Workspace,
     pinning::observe,
-    random::{candidates::EightStreams, chacha::{ChaCha, Seed}},
+    random::{
+        candidates::EightStreams,
+        chacha::{ChaCha, Seed},
+    },
     ring::fft::{Slots, slots_mut},
 };
 
@@ -46,7 +49,8 @@ impl Key<'_> {
     ) {
         let [t, room, re_memory, im_memory] = cut(memory, layout(self.rules.n()));
         // These stay on the stack, which the caller scrubs.
-        let [re, im] = &mut [0, 1].map(|stream| seeds.each_ref().map(|seed| ChaCha::new(seed, stream)));
+        let [re, im] =
+            &mut [0, 1].map(|stream| seeds.each_ref().map(|seed| ChaCha::new(seed, stream)));
         let walker = &mut Abreast {
             count: works.len(),
             re: EightStreams::new(&BASE_SAMPLER, &mut re[..works.len()], re_memory),

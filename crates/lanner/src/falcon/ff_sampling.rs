@@ -104,9 +104,10 @@ impl<S: Simd, Z: SamplerZ<S>> Walker<S> for Alone<'_, Z> {
                 cast_slice_mut::<_, S::Serial>(&mut t[..1]),
                 #[inline(always)]
                 |mu, place| {
-let z = sampler_z.sample(simd, mu, twig.leaf(place));
-sampler_z.work_ahead(simd, place);
-z },
+                    let z = sampler_z.sample(simd, mu, twig.leaf(place));
+                    sampler_z.work_ahead(simd, place);
+                    z
+                },
             );
         })
     }

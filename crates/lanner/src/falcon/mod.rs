@@ -94,24 +94,26 @@ impl<'a> Key<'a> {
         work: &'w mut Workspace,
     ) -> Result<&'w [u8]> {
         let envelope = &self.envelope(salt, form);
-        if let (Draws::Hedged(hedge, randomness), true) = (&draws, S::WORKS_AHEAD) {
-            let memory = &mut [Block::zeroed(); TwoStreams::STAGED];
-            return signing::sign(simd, envelope, hash, work, |fingerprint_of_c| {
-                let generators = ChaCha::two(&hedge.seed(simd, randomness, fingerprint_of_c));
-                Attempts { key: self, sampler_z: TwoStreams::staged(simd, generators, memory) }
-            });
+        // All three give the same integers for the same seed.
+        match draws {
+            Draws::Hedged(hedge, randomness) if S::WORKS_AHEAD => {
+                let memory = &mut [Block::zeroed(); TwoStreams::STAGED];
+                signing::sign(simd, envelope, hash, work, |fingerprint_of_c| {
+                    let generators = ChaCha::two(&hedge.seed(simd, randomness, fingerprint_of_c));
+                    Attempts { key: self, sampler_z: TwoStreams::staged(simd, generators, memory) }
+                })
+            }
+            Draws::Hedged(hedge, randomness) => {
+                let memory = &mut [Block::zeroed(); TwoStreams::ROLLING];
+                signing::sign(simd, envelope, hash, work, |fingerprint_of_c| {
+                    let generators = ChaCha::two(&hedge.seed(simd, randomness, fingerprint_of_c));
+                    Attempts { key: self, sampler_z: TwoStreams::new(generators, memory) }
+                })
+            }
+            Draws::Ahead(generators, drawn) => signing::sign(simd, envelope, hash, work, |_| {
+                Attempts { key: self, sampler_z: TwoStreams::resume(generators.clone(), drawn) }
+            }),
         }
-        let rolling = &mut [Block::zeroed(); TwoStreams::ROLLING];
-        signing::sign(simd, envelope, hash, work, |fingerprint_of_c| {
-            let sampler_z = match draws {
-                Draws::Hedged(hedge, randomness) => TwoStreams::new(
-                    ChaCha::two(&hedge.seed(simd, randomness, fingerprint_of_c)),
-                    rolling,
-                ),
-                Draws::Ahead(generators, drawn) => TwoStreams::resume(generators.clone(), drawn),
-            };
-            Attempts { key: self, sampler_z }
-        })
     }
 }
 

@@ -51,7 +51,8 @@ impl<'a> TwoStreams<'a, Staged<'a>> {
 
     /// Streams that work ahead between leaves, in [`Self::STAGED`] blocks.
     pub fn staged<S: Simd>(simd: S, [re, im]: [ChaCha; 2], memory: &'a mut [Block]) -> Self {
-        let [first, second, streams] = cut(memory, [Staged::BLOCKS, Staged::BLOCKS, 2 * Staged::STREAM_BLOCKS]);
+        let [first, second, streams] =
+            cut(memory, [Staged::BLOCKS, Staged::BLOCKS, 2 * Staged::STREAM_BLOCKS]);
         Self::new([Staged::new(simd, re, first), Staged::new(simd, im, second)], streams)
     }
 }

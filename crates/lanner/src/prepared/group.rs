@@ -46,9 +46,7 @@ impl<'a> Group<'a> {
         let n = key.scheme().degree();
         // The workspaces, and the walk abreast.
         let layout = match key.expanded() {
-            Expanded::Falcon(_) => {
-                [ABREAST * Workspace::blocks(n), abreast_blocks(n)]
-            }
+            Expanded::Falcon(_) => [ABREAST * Workspace::blocks(n), abreast_blocks(n)],
             Expanded::Solmae(_) => [Workspace::blocks(n), 0],
             Expanded::Issuer(_) => return None,
             #[cfg(feature = "algorand")]

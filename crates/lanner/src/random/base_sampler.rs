@@ -12,7 +12,7 @@
 //! step is uniform, and z is accepted when v is below its weight. So the chance of each integer is
 //! its weight, whatever the heights are: unlike the table's entries, they add no error.
 
-use bytemuck::{cast, cast_mut, cast_ref};
+use bytemuck::{cast, cast_mut, cast_ref, cast_slice_mut};
 
 use super::chacha::{Batch, halves};
 use crate::{
@@ -90,8 +90,9 @@ impl BaseSampler {
                 self.land::<S>(batch, pair, z, budgets);
             }
             // A loop of their own lets the processor overlap more logarithms.
-            for v in cast_mut::<_, [Wide<S::F64, 5>; 2]>(budgets) {
-                *v = budget(*v);
+            match S::HAS_SPARE_REGISTERS {
+                true => to_budgets::<Wide<S::F64, 5>>(cast_slice_mut(budgets)),
+                false => to_budgets(budgets),
             }
         })
     }
@@ -167,6 +168,14 @@ impl BaseSampler {
 #[inline(always)]
 pub(super) fn budget<R: Real>(v: R) -> R {
     R::splat(0.0) - logarithm(v)
+}
+
+/// Replaces each v with its [`budget`].
+#[inline(always)]
+pub(super) fn to_budgets<R: Real>(all: &mut [R]) {
+    for v in all {
+        *v = budget(*v);
+    }
 }
 
 /// Keeps z positive on its way from 32 bits to 64.

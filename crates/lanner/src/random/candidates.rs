@@ -23,8 +23,8 @@ mod abreast;
 mod one_by_one;
 mod staged;
 
-use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 pub(crate) use abreast::EightStreams;
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 pub(crate) use one_by_one::OneByOne;
 pub(crate) use staged::{Chore, Staged};
 
@@ -52,6 +52,10 @@ fn trial<V: Real>([mu, floor]: [V; 2], [z, budget]: [V; 2], width: Width) -> [V;
     [integer, z_minus_r * z_minus_r, limit]
 }
 
+/// Marks a path as rare, which moves it out of the way of the rest.
+#[cold]
+fn rarely() {}
+
 /// The memory of a stream that holds at least this many candidates at a time.
 pub(crate) const fn blocks_for_candidates(count: usize) -> usize {
     1 + 2 * GROUPS * count.div_ceil(16 * GROUPS)
@@ -63,7 +67,13 @@ pub(crate) const ROLLING: usize = blocks_for_candidates(16 * GROUPS);
 /// Where a stream's candidates come from.
 pub(crate) trait Supply {
     /// Writes the next groups of candidates.
-    fn fill<S: Simd>(&mut self, simd: S, base: &BaseSampler, z: &mut [S::F64], budgets: &mut [S::F64]);
+    fn fill<S: Simd>(
+        &mut self,
+        simd: S,
+        base: &BaseSampler,
+        z: &mut [S::F64],
+        budgets: &mut [S::F64],
+    );
 
     /// May do a little of that work ahead.
     #[inline(always)]
@@ -72,7 +82,13 @@ pub(crate) trait Supply {
 
 /// Makes them in bulk, from a whole number of pairs of batches.
 impl<E: Entropy> Supply for E {
-    fn fill<S: Simd>(&mut self, simd: S, base: &BaseSampler, z: &mut [S::F64], budgets: &mut [S::F64]) {
+    fn fill<S: Simd>(
+        &mut self,
+        simd: S,
+        base: &BaseSampler,
+        z: &mut [S::F64],
+        budgets: &mut [S::F64],
+    ) {
         // The caller scrubs the stack, and this copy with it.
         let mut pair = <[Batch; 2]>::zeroed();
         let budgets = budgets.as_chunks_mut().0;
@@ -155,6 +171,7 @@ impl<'a, E: Supply> Candidates<'a, E> {
                 self.cursor += index as u32 + 1;
                 return V::splat(integer.lanes()[0]);
             }
+            rarely();
             self.cursor += S::Trials::LANES as u32;
         }
     }

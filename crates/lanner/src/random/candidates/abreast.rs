@@ -27,7 +27,11 @@ pub(crate) struct EightStreams<'a> {
 impl<'a> EightStreams<'a> {
     pub const BLOCKS: usize = 8 * ROLLING;
 
-    pub fn new(base: &'static BaseSampler, generators: &'a mut [ChaCha], memory: &'a mut [Block]) -> Self {
+    pub fn new(
+        base: &'static BaseSampler,
+        generators: &'a mut [ChaCha],
+        memory: &'a mut [Block],
+    ) -> Self {
         Self { base, generators, cursors: [HELD as u64; 8], memory: &mut cast_slice_mut(memory)[0] }
     }
 
@@ -54,7 +58,8 @@ impl<'a> EightStreams<'a> {
         }
         // A stream with too few candidates left has tried spent ones, and that must count for nothing.
         let cursors = S::U64::load(&self.cursors);
-        let spent = declassify_trials(spent & cursors.less_than(S::U64::splat((HELD - TRIALS + 1) as u64)));
+        let spent =
+            declassify_trials(spent & cursors.less_than(S::U64::splat((HELD - TRIALS + 1) as u64)));
         (cursors + spent).store(&mut self.cursors);
 
         let has_none = S::sign_bits(S::F64::from_bits(spent - S::U64::splat(1)));
@@ -67,7 +72,13 @@ impl<'a> EightStreams<'a> {
 
     /// Samples these lanes from the start, each on its own.
     #[cold]
-    fn one_by_one<S: Simd>(&mut self, simd: S, mut lanes: u8, both: &mut [S::F64; 2], width: Width) {
+    fn one_by_one<S: Simd>(
+        &mut self,
+        simd: S,
+        mut lanes: u8,
+        both: &mut [S::F64; 2],
+        width: Width,
+    ) {
         kernel!(simd, {
             let (integers, centres) = cast_slice_mut::<_, S::Real>(both).split_at_mut(8);
             while lanes != 0 {

@@ -12,7 +12,7 @@ use crate::{
     arch::{Block, Simd, Wide, kernel},
     memory::{blocks_for, cut, total},
     random::{
-        base_sampler::{BaseSampler, GROUPS, budget},
+        base_sampler::{BaseSampler, GROUPS, to_budgets},
         chacha::{Batch, ChaCha, DOUBLE_ROUNDS, Entropy},
     },
 };
@@ -64,7 +64,13 @@ impl<'a> Staged<'a> {
 }
 
 impl Supply for Staged<'_> {
-    fn fill<S: Simd>(&mut self, simd: S, base: &BaseSampler, z: &mut [S::F64], budgets: &mut [S::F64]) {
+    fn fill<S: Simd>(
+        &mut self,
+        simd: S,
+        base: &BaseSampler,
+        z: &mut [S::F64],
+        budgets: &mut [S::F64],
+    ) {
         kernel!(simd, {
             while self.landed < PAIRS {
                 self.work_ahead(simd, base, Chore::Land);
@@ -102,11 +108,42 @@ impl Supply for Staged<'_> {
                 self.landed += 1;
             }
             Chore::Budget if self.budgeted < self.landed => {
-                let v = &mut cast_mut::<_, [Wide<S::F64, 2>; PAIRS]>(v)[self.budgeted];
-                *v = budget(*v);
+                to_budgets::<Wide<S::F64, 2>>(cast_slice_mut(&mut v[2 * self.budgeted..][..2]));
                 self.budgeted += 1;
             }
             Chore::Mix | Chore::Land | Chore::Budget => {}
         }
+    }
+}
+
+#[cfg(all(test, feature = "std"))]
+mod tests {
+    use bytemuck::{Zeroable, cast_slice};
+
+    use super::*;
+    use crate::{arch::on_every_backend, falcon::BASE_SAMPLER, testing::model::Dice};
+
+    #[test]
+    fn the_candidates_are_those_made_in_bulk_whatever_chores_are_done() {
+        fn test<S: Simd>(simd: S) {
+            let (mut generator, mut dice) = (ChaCha::new(&[7; 32], 0), Dice::new(0));
+            let memory = &mut [Block::zeroed(); Staged::BLOCKS];
+            let mut staged = Staged::new(simd, generator.clone(), memory);
+            for pair in 0..40 {
+                let [mut bulk, mut gradual]: [[[S::F64; 2 * GROUPS]; 2]; 2] = Zeroable::zeroed();
+                let [z, budgets] = &mut bulk;
+                generator.fill(simd, &BASE_SAMPLER, z, budgets);
+                let [z, budgets] = &mut gradual;
+                for (z, budgets) in z.chunks_mut(GROUPS).zip(budgets.chunks_mut(GROUPS)) {
+                    for _ in 0..2 * pair {
+                        let chore = [Chore::Mix, Chore::Land, Chore::Budget][dice.below(3)];
+                        staged.work_ahead(simd, &BASE_SAMPLER, chore);
+                    }
+                    staged.fill(simd, &BASE_SAMPLER, z, budgets);
+                }
+                assert_eq!(cast_slice::<_, u64>(&gradual), cast_slice::<_, u64>(&bulk));
+            }
+        }
+        on_every_backend!(|simd| test(simd));
     }
 }
