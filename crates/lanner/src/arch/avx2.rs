@@ -166,6 +166,7 @@ unsafe fn exchange_pairs<V: bytemuck::Pod>(a: V, b: V, bytes: usize) -> (V, V) {
 /// All ones where the first number is below the second. Both are as in [`SearchTree::halves`].
 #[inline(always)]
 fn is_below([low, high]: [U32; 2], [other_low, other_high]: [U32; 2]) -> U32 {
+    // This back end's `less_than` is a true comparison, which needs no limit on the difference.
     (high + low.less_than(other_low)).less_than(other_high)
 }
 

@@ -53,7 +53,9 @@ pub(crate) use search_tree::SearchTree;
 pub(crate) use secret::opaque;
 #[cfg(any(microcontroller, all(test, feature = "std")))]
 pub(crate) use secret::pinned;
-pub(crate) use secret::{Secret, declassify, declassify_slice, scrub_stack_after, wipe};
+pub(crate) use secret::{
+    Secret, declassify, declassify_slice, in_own_frame, scrub_stack_after, wipe,
+};
 #[cfg(feature = "alloc")]
 pub(crate) use secret::{SecretBuffer, Wiped};
 pub(crate) use simd::{Inlined, Shorts, Simd, declassify_trials, unrolled};

@@ -1,7 +1,7 @@
 //! A table of 63-bit numbers, in the order of a binary search.
 
-/// 16 or 32 entries of a falling table. Node 1 is the middle one, and node i has the greater entries
-/// below node 2i and the smaller below node 2i + 1. The least of all is left over, as node 0.
+/// 16 or 32 entries of a falling table. Node 1 is the middle one. Entries greater than node i are in
+/// the subtree of node 2i, and smaller ones in that of 2i + 1. The least is left over, as node 0.
 #[repr(C, align(64))]
 pub(crate) struct SearchTree {
     pub(super) nodes: [u64; 32],

@@ -64,14 +64,16 @@ pub(crate) fn wipe<T: Zeroable>(values: &mut [T]) {
     optimization_barrier(values);
 }
 
+/// Runs `work` on stack that is free again afterwards.
+#[inline(never)]
+pub(crate) fn in_own_frame<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
 /// Runs `work`, then overwrites the `BYTES` of stack below the caller, where the compiler may have
 /// left copies of secrets that no destructor sees. It does so also if `work` panics.
 #[inline(always)]
 pub(crate) fn scrub_stack_after<const BYTES: usize, T>(work: impl FnOnce() -> T) -> T {
-    #[inline(never)]
-    fn in_own_frame<T>(work: impl FnOnce() -> T) -> T {
-        work()
-    }
     struct Scrub<const BYTES: usize>;
     impl<const BYTES: usize> Drop for Scrub<BYTES> {
         #[inline(never)]

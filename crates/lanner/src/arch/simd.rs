@@ -155,8 +155,8 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
         signs.iter().rev().fold(0, |bits, &sign| bits << 1 | sign as u8)
     }
 
-    /// The number of entries above each lane, which is below 2^63. A search waits on itself, so several
-    /// vectors go at once.
+    /// The number of entries above each number. Numbers are below 2^63. A search waits on itself, so
+    /// several vectors go at once.
     #[inline(always)]
     fn rank<const N: usize>(tree: &SearchTree, numbers: [Self::U64; N]) -> [Self::U64; N] {
         let mut counts = numbers;

@@ -97,6 +97,7 @@ impl<V: Real, const N: usize> Real for Wide<V, N> {
         fn in_step(self);
     }
 
+    // Only AVX-512 gains by its own conversions. Small builds keep the smaller code.
     #[cfg(backend = "avx512")]
     #[inline(always)]
     fn from_integer(integer: Self::Bits) -> Self {

@@ -31,7 +31,7 @@ pub(crate) use self::{
 };
 use crate::{
     Form, KeyFault, Result,
-    arch::{Block, Simd},
+    arch::{Block, Simd, in_own_frame},
     memory::{cut, total},
     ntru::{Basis, Workspace},
     random::{chacha::ChaCha, shake::Squeezer},
@@ -94,22 +94,23 @@ impl<'a> Key<'a> {
         work: &'w mut Workspace,
     ) -> Result<&'w [u8]> {
         let envelope = &self.envelope(salt, form);
-        // All three give the same integers for the same seed.
+        // All three give the same integers for the same seed. Those that take stack for candidates
+        // have frames of their own, so that no other pays for it.
         match draws {
-            Draws::Hedged(hedge, randomness) if S::WORKS_AHEAD => {
+            Draws::Hedged(hedge, randomness) if S::WORKS_AHEAD => in_own_frame(|| {
                 let memory = &mut [Block::zeroed(); TwoStreams::STAGED];
                 signing::sign(simd, envelope, hash, work, |fingerprint_of_c| {
                     let generators = ChaCha::two(&hedge.seed(simd, randomness, fingerprint_of_c));
                     Attempts { key: self, sampler_z: TwoStreams::staged(simd, generators, memory) }
                 })
-            }
-            Draws::Hedged(hedge, randomness) => {
+            }),
+            Draws::Hedged(hedge, randomness) => in_own_frame(|| {
                 let memory = &mut [Block::zeroed(); TwoStreams::ROLLING];
                 signing::sign(simd, envelope, hash, work, |fingerprint_of_c| {
                     let generators = ChaCha::two(&hedge.seed(simd, randomness, fingerprint_of_c));
                     Attempts { key: self, sampler_z: TwoStreams::new(generators, memory) }
                 })
-            }
+            }),
             Draws::Ahead(generators, drawn) => signing::sign(simd, envelope, hash, work, |_| {
                 Attempts { key: self, sampler_z: TwoStreams::resume(generators.clone(), drawn) }
             }),

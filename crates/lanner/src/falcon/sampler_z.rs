@@ -38,7 +38,7 @@ impl<S: Simd, E: Supply> SamplerZ<S> for TwoStreams<'_, E> {
         }
     }
 
-    /// A batch lasts a stream about seven twigs, and needs these chores from five.
+    /// Each stream has half the leaves. A batch lasts it about seven twigs, and five do all the chores.
     #[inline(always)]
     fn work_ahead(&mut self, simd: S, place: usize) {
         let chore = [Chore::Mix, Chore::Budget, Chore::Mix, Chore::Land][place % 4];
@@ -58,7 +58,8 @@ impl<'a> TwoStreams<'a, Staged<'a>> {
 }
 
 impl<'a, E: Supply> TwoStreams<'a, E> {
-    /// Streams that draw as they go, in [`TwoStreams::ROLLING`] blocks.
+    /// Streams that draw as they go, each in half the memory: [`TwoStreams::ROLLING`] blocks, unless
+    /// the supplies are staged.
     pub fn new([re, im]: [E; 2], memory: &'a mut [Block]) -> Self {
         let (first, second) = memory.split_at_mut(memory.len() / 2);
         Self([

@@ -16,9 +16,8 @@ use crate::{
 /// imaginary ones. A vector holds neighbouring slots, or else one slot of several signatures.
 ///
 /// A single slot is the FFT of t0 + t1 x modulo x^2 + 1, and equals t0 + i t1. So `sample_leaf` gets
-/// the two centres of the specification's case n = 1, as a real and an imaginary part, and the leaf's
-/// place in the twig. There, all
-/// lanes of one signature have the same value.
+/// the two centres of the specification's case n = 1, as a real and an imaginary part, with the same
+/// value in all lanes of one signature. It also gets the leaf's place in the twig.
 #[inline(always)]
 pub(super) fn sample_twig<R: Real>(
     simd: impl Simd,

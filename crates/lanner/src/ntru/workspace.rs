@@ -10,7 +10,8 @@ use crate::{
 };
 
 /// Stack below a workspace that signing or loading a key may touch, and that is scrubbed.
-const DEEPEST_FRAMES: usize = 14 * 1024;
+/// `checks/run quick residue` fails if it is too little.
+const DEEPEST_FRAMES: usize = 18 * 1024;
 
 pub(crate) struct Workspace<'a> {
     /// The point to sign, in [0, q), and [`SLACK`] more values.

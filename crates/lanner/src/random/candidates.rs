@@ -89,6 +89,7 @@ impl<E: Entropy> Supply for E {
         z: &mut [S::F64],
         budgets: &mut [S::F64],
     ) {
+        assert!(z.len().is_multiple_of(2 * GROUPS));
         // The caller scrubs the stack, and this copy with it.
         let mut pair = <[Batch; 2]>::zeroed();
         let budgets = budgets.as_chunks_mut().0;
@@ -115,7 +116,8 @@ pub(crate) struct Candidates<'a, E = ChaCha> {
 }
 
 impl<'a, E: Supply> Candidates<'a, E> {
-    /// A stream that fills its memory, of [`blocks_for_candidates`] some number, when first used.
+    /// A stream that fills its memory when first used. That has [`blocks_for_candidates`] some number,
+    /// or for a staged supply [`Staged::STREAM_BLOCKS`].
     pub fn new(base: &'static BaseSampler, supply: E, memory: &'a mut [Block]) -> Self {
         let stream = Self::resume(base, supply, memory);
         Self { cursor: stream.z.len() as u32, ..stream }

@@ -23,7 +23,7 @@ pub(crate) use sample::Attempts;
 
 use crate::{
     Form, KeyFault, Result,
-    arch::{Bits, Block, Real, Simd, Vector, declassify, kernel},
+    arch::{Bits, Block, Real, Simd, Vector, declassify, in_own_frame, kernel},
     math::{outside, reciprocal, square_root},
     memory::{blocks_for, cut, fft_blocks, total},
     ntru::{Basis, Workspace},
@@ -103,14 +103,19 @@ impl<'a> Key<'a> {
         let (rules, h) = (self.parameters.rules, self.basis.h);
         let envelope =
             Envelope { rules, h, salt, retries: Retries::round_3(rules), form: Form::Padded };
-        let rolling = &mut [Block::zeroed(); ROLLING];
-        signing::sign(simd, &envelope, hash, work, |fingerprint_of_c| match draws {
-            Draws::Hedged(hedge, randomness) => Attempts::new(
-                self,
-                ChaCha::two(&hedge.seed(simd, randomness, fingerprint_of_c)),
-                rolling,
-            ),
-            Draws::Ahead(generators, drawn) => Attempts::resume(self, generators.clone(), drawn),
+        // Or its candidates' memory would lie above the frames of every other scheme.
+        in_own_frame(|| {
+            let rolling = &mut [Block::zeroed(); ROLLING];
+            signing::sign(simd, &envelope, hash, work, |fingerprint_of_c| match draws {
+                Draws::Hedged(hedge, randomness) => Attempts::new(
+                    self,
+                    ChaCha::two(&hedge.seed(simd, randomness, fingerprint_of_c)),
+                    rolling,
+                ),
+                Draws::Ahead(generators, drawn) => {
+                    Attempts::resume(self, generators.clone(), drawn)
+                }
+            })
         })
     }
 }

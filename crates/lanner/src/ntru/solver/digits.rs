@@ -17,7 +17,7 @@ pub(super) const BASE: f64 = (1 << DIGIT_BITS) as f64;
 /// Rounds the digits of a product to integers and reduces them. The carry out of a coefficient
 /// enters the next one, and is zero if the coefficient fits.
 pub(super) fn carry<S: Simd>(simd: S, digits: &mut [f64]) {
-    /// All digits carry at once, in two passes. The first leaves about 17 bits, the second 14.
+    /// All digits carry at once, twice over. The first leaves about 17 bits, the second 14.
     /// `carries` holds those of the vector below, and then this one's.
     #[inline(always)]
     fn reduce<R: Real>(digits: R, carries: &mut [R; 2]) -> R {

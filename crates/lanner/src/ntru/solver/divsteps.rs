@@ -53,7 +53,7 @@ impl Counter {
             for _ in 0..STEPS / PAUSES {
                 let (positive, odd) = (self.0 >> 63, -(b & one));
                 let swap = positive & odd;
-                // With a mask of all ones, (a ^ mask) - mask is -a. Then a + (b - a) is b.
+                // In a swap the masks are -1, so this is b + 1 + !a = b - a. Adding that to a gives b.
                 let sum = (b - swap) + ((a ^ positive) & odd);
                 (a, b) = (a + (sum & swap), sum >> 1);
                 self.0 = (self.0 ^ swap) - one;

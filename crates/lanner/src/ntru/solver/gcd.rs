@@ -17,7 +17,7 @@ const LIMB_MASK: u64 = (1 << STEPS) - 1;
 const BIAS: u64 = (1u64 << (STEPS - 1)).wrapping_sub(1 << (2 * STEPS - 1));
 
 /// One of the GCD's two integers, above its cofactor. A round does the same to both, and nothing
-/// passes between them: carries never move up, and the integer's division is exact.
+/// passes between them: carries never move up, and while a is odd the integer's division is exact.
 ///
 /// They lie in limbs of 30 bits, whose carries wait until the limbs are read. Word i, less the bias,
 /// weighs 2^(30 (i - 1)). So limb i is the high part of word i plus the low part of word i + 1, and
@@ -32,7 +32,7 @@ pub(super) struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    /// The cofactor's words and then the integer's, for this many rounds past the head start, and limbs.
+    /// The words of the cofactor, which grows for `rounds`, and those of an integer of `limbs`.
     const fn layout(rounds: usize, limbs: usize) -> [usize; 2] {
         [(rounds + 2).next_multiple_of(8), limbs.next_multiple_of(8) + 1]
     }
@@ -75,9 +75,9 @@ impl<'a> Row<'a> {
     }
 }
 
-/// Leaves as the cofactor of a a c with c b = `factor` d 2^(30 `rounds`) modulo the odd a, where
-/// d = ±gcd(a, b), and leaves the low 90 bits of d in a. The magnitude of c is at most `factor` 2^30
-/// for each round but the first `head_start`, which only halve b modulo a.
+/// For an odd a, leaves in its row the low 90 bits of d = ±gcd(a, b), and a cofactor c such that
+/// c b = `factor` d 2^(30 `rounds`) modulo a. The magnitude of c is at most `factor` 2^30 for each
+/// round but the first `head_start`, which only halve b modulo a.
 pub(super) fn extended_gcd<S: Simd>(
     simd: S,
     [a, b]: [&mut Row; 2],
@@ -104,6 +104,7 @@ pub(super) fn extended_gcd<S: Simd>(
                     pending.start = next;
                 },
             );
+            // The rows now lack only this round, so its matrix gives the next round's low bits.
             let (a, b) = (Wrapping(a.integer(0)), Wrapping(b.integer(0)));
             low = [0, 1].map(|i| (matrix[i][0] * a + matrix[i][1] * b).0 >> STEPS);
             // Each round uses up one of the integers' limbs, so higher ones can no longer matter.

@@ -35,7 +35,7 @@ impl<'a> EightStreams<'a> {
         Self { base, generators, cursors: [HELD as u64; 8], memory: &mut cast_slice_mut(memory)[0] }
     }
 
-    /// [`Candidates::sampler_z`] of each stream in use. Other lanes keep their centres.
+    /// [`Candidates::sampler_z`] of each stream in use. Other lanes mean nothing.
     #[inline(always)]
     pub fn sampler_z<S: Simd>(&mut self, simd: S, mu: S::F64, width: Width) -> S::F64 {
         // From one stream's next candidates in each vector to one candidate of each stream.
@@ -57,12 +57,14 @@ impl<'a> EightStreams<'a> {
             spent = is_accepted.select(S::U64::splat(i as u64 + 1), spent);
         }
         // A stream with too few candidates left has tried spent ones, and that must count for nothing.
+        // So must the trials of a lane with no stream, whose cursor stays at the end.
         let cursors = S::U64::load(&self.cursors);
         let spent =
             declassify_trials(spent & cursors.less_than(S::U64::splat((HELD - TRIALS + 1) as u64)));
         (cursors + spent).store(&mut self.cursors);
 
-        let has_none = S::sign_bits(S::F64::from_bits(spent - S::U64::splat(1)));
+        let in_use = ((1u32 << self.generators.len()) - 1) as u8;
+        let has_none = S::sign_bits(S::F64::from_bits(spent - S::U64::splat(1))) & in_use;
         let mut integers = [S::F64::from_bits(integers), mu];
         if has_none != 0 {
             self.one_by_one(simd, has_none, &mut integers, width);
@@ -85,8 +87,7 @@ impl<'a> EightStreams<'a> {
                 let lane = lanes.trailing_zeros() as usize;
                 // Clears the lowest set bit.
                 lanes &= lanes - 1;
-                integers[lane] = centres[lane];
-                let Some(generator) = self.generators.get_mut(lane) else { continue };
+                let generator = &mut self.generators[lane];
                 let mut stream = Candidates::resume(self.base, generator, &mut self.memory[lane]);
                 stream.cursor = self.cursors[lane] as u32;
                 integers[lane] = stream.sampler_z(simd, centres[lane], width);
