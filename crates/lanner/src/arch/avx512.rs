@@ -187,8 +187,10 @@ impl Simd for Avx512 {
         // SAFETY: the processor has AVX-512, as in `intrinsic!`. The mask covers only bytes of the
         // slice, and a masked load neither reads nor faults on the others.
         unsafe {
-            let present = _bzhi_u64(u64::MAX, bytes.len().min(64) as u32);
-            let bytes = _mm512_maskz_loadu_epi8(present, bytes.as_ptr().cast());
+            let bytes = match bytes.first_chunk::<64>() {
+                Some(&all) => cast(all),
+                None => _mm512_maskz_loadu_epi8((1 << bytes.len()) - 1, bytes.as_ptr().cast()),
+            };
             let groups = I16(cast([[0i16; 8], [1; 8], [2; 8], [3; 8]]));
             let offsets = I16(_mm512_cvtepu8_epi16(cast([offsets; 4])));
             // The low byte of a lane comes from one place further on than its high byte.
