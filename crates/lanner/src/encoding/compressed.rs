@@ -35,37 +35,40 @@ table! {
 
 /// The automaton, on its way through a body. Each step waits for the one before, so a verifier
 /// takes them between the rounds of its hash.
+#[derive(Default)]
 pub(crate) struct Scan<'a> {
     body: &'a [u8],
     /// The state after each byte, in the low six bits.
     states: &'a mut [u8],
     done: usize,
+    /// The state after `done` bytes, likewise.
+    state: u64,
 }
 
 impl<'a> Scan<'a> {
     /// `room` has at least as many bytes as the body.
     #[inline]
     pub fn new(body: &'a [u8], room: &'a mut [u8]) -> Self {
-        Self { body, states: &mut room[..body.len()], done: 0 }
+        Self { body, states: &mut room[..body.len()], done: 0, state: 6 * 8 }
     }
 
     /// Takes `count` steps, unless the body is shorter or has ended. So that the count is fixed,
     /// the last call may go over some bytes again.
     #[inline(always)]
     fn step(&mut self, count: usize) {
-        let end = self.body.len().min(self.done + count);
-        if let Some(start) = end.checked_sub(count)
-            && let Some(states) = self.states.get_mut(..end)
-            && self.done < end
-        {
-            let transitions: &[u64; 256] = &TRANSITIONS;
-            let (before, afters) = states.split_at_mut(start);
-            let mut state = before.last().map_or(6 * 8, |&state| state.into());
-            for (after, &byte) in afters[..count].iter_mut().zip(&self.body[start..][..count]) {
-                state = transitions[usize::from(byte)] >> (state % 64);
-                *after = state as u8;
+        let len = self.body.len();
+        if len - self.done < count {
+            if self.done == len || len <= count {
+                return;
             }
-            self.done = end;
+            self.done = len - count;
+            self.state = self.states[self.done - 1].into();
+        }
+        let (transitions, places): (&[u64; 256], _) = (&TRANSITIONS, self.done..self.done + count);
+        self.done = places.end;
+        for (after, &byte) in self.states[places.clone()].iter_mut().zip(&self.body[places]) {
+            self.state = transitions[usize::from(byte)] >> (self.state % 64);
+            *after = self.state as u8;
         }
     }
 }

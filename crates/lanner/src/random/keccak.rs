@@ -3,6 +3,8 @@
 #[cfg(any(microcontroller, all(test, feature = "std")))]
 mod interleaved;
 
+use core::mem::take;
+
 use crate::arch::{Bits, Simd, Vector, kernel, unrolled};
 
 /// Bytes that SHAKE256 absorbs or squeezes for each permutation.
@@ -84,7 +86,7 @@ fn chi<W: Bits>(row: [W; 5]) -> [W; 5] {
 
 /// Scalar work that is done between rounds, where it costs almost nothing: the vector units are
 /// full and the others idle.
-pub(crate) trait Sideline {
+pub(crate) trait Sideline: Default {
     /// Does about this many cycles' work. A state has room for about three in each round.
     fn advance(&mut self, cycles: usize);
 }
@@ -94,11 +96,11 @@ impl Sideline for () {
     fn advance(&mut self, _: usize) {}
 }
 
-/// `on_the_side` runs after every second round.
+/// `on_the_side` runs after every round, and learns whether that was the second of a pair.
 #[inline(always)]
 fn rounds<S: Simd, W: Bits<Lane = u64>>(
     mut state: [W; 25],
-    mut on_the_side: impl FnMut(),
+    mut on_the_side: impl FnMut(bool),
 ) -> [W; 25] {
     // A scalar round leaves no unit idle.
     let is_vector = W::LANES > 1;
@@ -106,9 +108,12 @@ fn rounds<S: Simd, W: Bits<Lane = u64>>(
     if cfg!(target_pointer_width = "64") {
         for &[first, second] in ROUND_CONSTANTS.as_chunks().0 {
             state = round::<S, W>(&state, first);
+            if is_vector {
+                on_the_side(false);
+            }
             state = round::<S, W>(&state, second);
             if is_vector {
-                on_the_side();
+                on_the_side(true);
             }
         }
     } else {
@@ -150,7 +155,11 @@ pub(super) fn duplex<S: Simd>(
             words = rounds::<S, _>(
                 words,
                 #[inline(always)]
-                || sideline.advance(7),
+                |is_second| {
+                    if is_second {
+                        sideline.advance(7);
+                    }
+                },
             );
             if let Some(block) = output.get_mut(turn.wrapping_sub(input.len())) {
                 for (bytes, word) in block.as_chunks_mut().0.iter_mut().zip(&words) {
@@ -164,32 +173,63 @@ pub(super) fn duplex<S: Simd>(
     })
 }
 
-/// Permutes one state in each lane. The lanes' sidelines take turns.
-pub(super) fn permute_lanes<S: Simd>(
+/// Permutes one state in each lane `count` times. If there are outputs, each lane's takes a block
+/// after each time. The lanes' sidelines take turns, for a whole permutation each.
+pub(super) fn permute_lanes<S: Simd, const BLOCKS: usize>(
     simd: S,
     states: &mut [S::KeccakLanes; 25],
+    count: usize,
+    outputs: &mut [[RateBlock; BLOCKS]],
     sidelines: &mut [impl Sideline],
 ) {
     #[cfg(backend = "neon")]
     if let Some(simd) = simd.with_sha3() {
-        return permute_lanes(simd, bytemuck::cast_mut(states), sidelines);
+        return permute_lanes(simd, bytemuck::cast_mut(states), count, outputs, sidelines);
     }
     kernel!(simd, {
-        // There are twelve pauses, which eight lanes share evenly only two at a time.
-        let (at_once, mut turn) = (S::KeccakLanes::LANES.div_ceil(4), 0);
-        *states = rounds::<S, _>(
-            *states,
-            #[inline(always)]
-            || {
-                for _ in 0..at_once {
-                    if let Some(sideline) = sidelines.get_mut(turn % S::KeccakLanes::LANES) {
-                        sideline.advance(6 * S::KeccakLanes::LANES / at_once);
-                    }
-                    turn += 1;
-                }
-            },
-        );
+        let (lanes, mut words) = (S::KeccakLanes::LANES, *states);
+        // Just enough for a sideline to get through a signature while its point is squeezed.
+        let cycles = (27 * lanes).div_ceil(8);
+        for turn in 0..count {
+            // Out of its slice, a sideline stays in registers.
+            let mut sideline = sidelines.get_mut(turn % lanes).map(take).unwrap_or_default();
+            words = rounds::<S, _>(
+                words,
+                #[inline(always)]
+                |_| sideline.advance(cycles),
+            );
+            if let Some(place) = sidelines.get_mut(turn % lanes) {
+                *place = sideline;
+            }
+            if let Some(outputs) = outputs.get_mut(..lanes) {
+                read_out::<S, BLOCKS>(&words, outputs, turn);
+            }
+        }
+        *states = words;
     })
+}
+
+/// Makes the first 17 words of each lane this block of its output.
+#[inline(always)]
+fn read_out<S: Simd, const BLOCKS: usize>(
+    words: &[S::KeccakLanes; 25],
+    outputs: &mut [[RateBlock; BLOCKS]],
+    block: usize,
+) {
+    unrolled!(start in [0, 8] {
+        // With fewer than eight lanes, the copies that fill a row are never stored.
+        let mut rows = [S::U64::splat(0); 8];
+        unrolled!(i in [0, 1, 2, 3, 4, 5, 6, 7] { rows[i] = S::U64::join(|_| words[start + i]) });
+        for (output, lane) in outputs.iter_mut().zip(S::transpose(rows)) {
+            let places = &mut output[block].as_chunks_mut().0[start..];
+            for (bytes, word) in places.iter_mut().zip(lane.lanes()) {
+                *bytes = word.to_le_bytes();
+            }
+        }
+    });
+    for (output, word) in outputs.iter_mut().zip(words[16].lanes()) {
+        output[block].as_chunks_mut().0[16] = word.to_le_bytes();
+    }
 }
 
 /// Mixes in and permutes for each block, with one state and its own blocks in each lane. All lanes
@@ -213,7 +253,7 @@ pub(super) fn absorb_lanes<S: Simd>(
                         |lane| u64::from_le_bytes(inputs[lane][turn].as_chunks().0[i]),
                     );
             }
-            words = rounds::<S, _>(words, || ());
+            words = rounds::<S, _>(words, |_| ());
         }
         *states = words;
     })

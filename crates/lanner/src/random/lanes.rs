@@ -77,18 +77,12 @@ pub(crate) fn hash_each<S: Simd, T: Sideline>(
         false => absorb_short(simd, inputs, states),
     }
     let blocks = degree / 64 + 1;
-    for block in 0..blocks {
-        permute_lanes(simd, states, sidelines);
-        for (lane, ahead) in outputs[..lanes].iter_mut().enumerate() {
-            for (bytes, word) in ahead[block].as_chunks_mut().0.iter_mut().zip(&*states) {
-                *bytes = word.lanes()[lane].to_le_bytes();
-            }
-        }
-    }
-    let words: &[u64] = cast_slice(states);
+    permute_lanes(simd, states, blocks, outputs, sidelines);
+    let mut hash = Squeezer { ahead: &[], state: [0; 25] };
     for (lane, ahead) in outputs[..inputs.len()].iter().enumerate() {
-        let state = get_lane(words, lanes, lane);
-        consume(lane, &mut Squeezer { ahead: &ahead[..blocks], state }, &mut sidelines[lane]);
+        hash.ahead = &ahead[..blocks];
+        get_lane(cast_slice(states), lanes, lane, &mut hash.state);
+        consume(lane, &mut hash, &mut sidelines[lane]);
     }
 }
 
@@ -121,7 +115,7 @@ fn absorb_short<S: Simd>(simd: S, inputs: &[Input], states: &mut [S::KeccakLanes
             }
         }
         if left > 0 {
-            permute_lanes(simd, states, &mut [(); 0]);
+            permute_lanes::<S, MAX_AHEAD>(simd, states, 1, &mut [], &mut [(); 0]);
         }
     }
 }
@@ -146,8 +140,10 @@ fn set_lane(words: &mut [u64], lanes: usize, lane: usize, state: &[u64; 25]) {
 }
 
 #[inline(always)]
-fn get_lane(words: &[u64], lanes: usize, lane: usize) -> [u64; 25] {
-    core::array::from_fn(|word| words[word * lanes + lane])
+fn get_lane(words: &[u64], lanes: usize, lane: usize, state: &mut [u64; 25]) {
+    for (word, value) in words.chunks_exact(lanes).zip(state) {
+        *value = word[lane];
+    }
 }
 
 /// A sponge, and the input that it has yet to absorb.
@@ -201,7 +197,7 @@ fn advance<S: Simd>(simd: S, busy: &mut [Option<Feed>]) {
     absorb_lanes(simd, states, &inputs);
     for (lane, place) in busy.iter_mut().enumerate() {
         let Some((sponge, rest)) = place else { continue };
-        sponge.state = get_lane(cast_slice(states), lanes, lane);
+        get_lane(cast_slice(states), lanes, lane, &mut sponge.state);
         match sponge.full_block() {
             Some(_) => sponge.clear_pending(),
             None => *rest = &rest[count * RATE..],
