@@ -118,43 +118,69 @@ const fn outer_position(layer: usize, butterfly: usize) -> (usize, usize, usize)
     (butterfly + group * distance, distance, (1 << layer) + group)
 }
 
+/// Works on a copy of a unit if the registers hold one. Otherwise each layer is stored, since the
+/// compiler cannot tell that the factors lie elsewhere.
+#[cfg(not(microcontroller))]
+#[inline(always)]
+fn in_registers<S: Simd>(unit: &mut [S::I16; 16], work: impl FnOnce(&mut [S::I16; 16])) {
+    if S::HAS_SPARE_REGISTERS {
+        let mut copy = *unit;
+        work(&mut copy);
+        *unit = copy;
+    } else {
+        work(unit);
+    }
+}
+
 #[cfg(not(microcontroller))]
 fn forward_unit<S: Simd>(simd: S, x: &mut [S::I16; 16], twiddles: &Twiddles) {
     kernel!(simd, {
-        unrolled!(layer in [0, 1, 2, 3] {
-            for butterfly in 0..8 {
-                let (i, distance, node) = outer_position(layer, butterfly);
-                (x[i], x[i + distance]) =
-                    forward_butterfly(layer, x[i], x[i + distance], splat(twiddles.outer[node]));
-            }
-        });
-        unrolled!(layer in [0, 1, 2, 3, 4] {
-            for pair in 0..8 {
-                let (a, b) = S::exchange(x[2 * pair], x[2 * pair + 1], 16 >> layer);
-                let w = bytemuck::cast(twiddles.inner[pair][layer]);
-                (x[2 * pair], x[2 * pair + 1]) = forward_butterfly(4 + layer, a, b, w);
-            }
-        });
+        in_registers::<S>(
+            x,
+            #[inline(always)]
+            |x| {
+                unrolled!(layer in [0, 1, 2, 3] {
+                    for butterfly in 0..8 {
+                        let (i, distance, node) = outer_position(layer, butterfly);
+                        (x[i], x[i + distance]) =
+                            forward_butterfly(layer, x[i], x[i + distance], splat(twiddles.outer[node]));
+                    }
+                });
+                unrolled!(layer in [0, 1, 2, 3, 4] {
+                    for pair in 0..8 {
+                        let (a, b) = S::exchange(x[2 * pair], x[2 * pair + 1], 16 >> layer);
+                        let w = bytemuck::cast(twiddles.inner[pair][layer]);
+                        (x[2 * pair], x[2 * pair + 1]) = forward_butterfly(4 + layer, a, b, w);
+                    }
+                });
+            },
+        )
     })
 }
 
 #[cfg(not(microcontroller))]
 fn inverse_unit<S: Simd>(simd: S, x: &mut [S::I16; 16], twiddles: &Twiddles) {
     kernel!(simd, {
-        unrolled!(layer in [4, 3, 2, 1, 0] {
-            for pair in 0..8 {
-                let w = bytemuck::cast(twiddles.inner[pair][layer]);
-                let (a, b) = inverse_butterfly(x[2 * pair], x[2 * pair + 1], w);
-                (x[2 * pair], x[2 * pair + 1]) = S::exchange(a, b, 16 >> layer);
-            }
-        });
-        unrolled!(layer in [3, 2, 1, 0] {
-            for butterfly in 0..8 {
-                let (i, distance, node) = outer_position(layer, butterfly);
-                (x[i], x[i + distance]) =
-                    inverse_butterfly(x[i], x[i + distance], splat(twiddles.outer[node]));
-            }
-        });
+        in_registers::<S>(
+            x,
+            #[inline(always)]
+            |x| {
+                unrolled!(layer in [4, 3, 2, 1, 0] {
+                    for pair in 0..8 {
+                        let w = bytemuck::cast(twiddles.inner[pair][layer]);
+                        let (a, b) = inverse_butterfly(x[2 * pair], x[2 * pair + 1], w);
+                        (x[2 * pair], x[2 * pair + 1]) = S::exchange(a, b, 16 >> layer);
+                    }
+                });
+                unrolled!(layer in [3, 2, 1, 0] {
+                    for butterfly in 0..8 {
+                        let (i, distance, node) = outer_position(layer, butterfly);
+                        (x[i], x[i + distance]) =
+                            inverse_butterfly(x[i], x[i + distance], splat(twiddles.outer[node]));
+                    }
+                });
+            },
+        )
     })
 }
 
