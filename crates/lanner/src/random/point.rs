@@ -76,9 +76,12 @@ fn append<S: Simd>(simd: S, bytes: &[u8], point: &mut [i16], mut filled: usize) 
     /// Subtracting 2q + 6144 moves [0, 5q) to the range where `centre` is exact.
     const MIDDLE: i16 = 2 * Q + Q / 2;
     const LIMIT: i16 = (5 * Q as i32 + i16::MIN as i32) as i16;
+    /// Which vector fills the point is a toss-up, and a branch on that is mispredicted half the
+    /// time. This many more values nearly always take the same number of vectors.
+    const SURPLUS: usize = 12;
     kernel!(simd, {
         for start in (0..bytes.len()).step_by(64) {
-            if filled >= point.len() - SLACK {
+            if filled >= point.len() - SLACK + SURPLUS {
                 break;
             }
             let Some(out) = point[filled..].first_chunk_mut() else { break };
