@@ -181,6 +181,8 @@ pub(super) fn verify_in_runs<'a, T: Send>(
         for place in 0..outputs.len() {
             let item = item(start + place);
             if item.message.len() < LONG {
+                // The line that holds its header, which is checked before all else.
+                prefetch(&item.signature[..0]);
                 places[items.len()] = place;
                 items.push(item);
             } else {
@@ -258,6 +260,13 @@ pub(super) fn verify_run<'a>(
     }
 }
 
+/// Starts bringing a claim's bytes into the cache.
+fn fetch((_, claim): &(usize, Claim)) {
+    prefetch(claim.signature);
+    prefetch(&claim.message[..claim.message.len().min(RATE)]);
+    prefetch(claim.key.transformed.map_or(claim.key.encoded, bytemuck::cast_slice));
+}
+
 fn check_all<S: Simd>(
     simd: S,
     claims: &[(usize, Claim)],
@@ -267,18 +276,22 @@ fn check_all<S: Simd>(
     room: &mut Room,
     verdicts: &mut [Result<()>],
 ) {
-    for group in claims.rchunks(lane_count::<S>()) {
+    let mut groups = claims.rchunks(lane_count::<S>()).peekable();
+    claims.iter().rev().take(lane_count::<S>()).for_each(fetch);
+    while let Some(group) = groups.next() {
+        let next = groups.peek().copied().unwrap_or_default();
         let mut inputs = [[&[][..]; 3]; MAX_LANES];
-        let mut scans = [(); MAX_LANES].map(|()| Scan::new(&[], &mut []));
+        let mut scans = <[Scan; MAX_LANES]>::default();
         for (lane, ((_, claim), states)) in group.iter().zip(&mut *states).enumerate() {
             (inputs[lane], scans[lane]) = (claim.input(), claim.scan(states));
-            // They arrive while the hash runs.
-            prefetch(claim.signature);
-            prefetch(claim.key.transformed.map_or(claim.key.encoded, bytemuck::cast_slice));
         }
         let degree = group[group.len() - 1].1.rules.n();
         let (inputs, scans) = (&inputs[..group.len()], &mut scans[..group.len()]);
         hash_each(simd, inputs, degree, outputs, scans, &mut |lane, hash, scan| {
+            // One claim's bytes arrive while another is checked. A whole group's would stall it.
+            if let Some(ahead) = next.get(lane) {
+                fetch(ahead);
+            }
             let (index, claim) = &group[lane];
             verdicts[*index] = claim.check_in(simd, hash, scan, form, room);
         });
