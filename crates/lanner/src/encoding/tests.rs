@@ -61,7 +61,7 @@ fn check_decoding(body: &[u8], degree: usize, limit: i16) -> bool {
     assert_eq!(length.ok().map(|length| (values, length)), expected, "{}", hex::encode(body));
     // Each back end finds the scan at another stage: not begun, part done, or done.
     let stages =
-        [(0, 0), (7, 40), (24, 60), (12, 1), (7, 300)].into_iter().cycle().skip(body.len() % 5);
+        [(0, 0), (7, 40), (27, 60), (12, 1), (7, 300)].into_iter().cycle().skip(body.len() % 5);
     for (backend, (cycles, turns)) in crate::Backend::available().zip(stages) {
         let values = &mut aligned(&[0x1234; 1024 + SLACK]).0[..degree + SLACK];
         let mut room = [0x1e; compressed::MAX_BODY];
@@ -74,6 +74,23 @@ fn check_decoding(body: &[u8], degree: usize, limit: i16) -> bool {
         assert_eq!(found, expected, "{backend} on {}", hex::encode(body));
     }
     expected.is_some()
+}
+
+#[test]
+fn a_scan_in_any_strides_stores_the_states_of_single_steps() {
+    let states = |body: &[u8], strides: &[usize]| {
+        let mut room = vec![0x1e; body.len()];
+        let scan = &mut compressed::Scan::new(body, &mut room);
+        strides.iter().for_each(|&stride| scan.advance(stride));
+        body.iter().for_each(|_| scan.advance(1));
+        room.iter().map(|state| state % 64).collect::<Vec<_>>()
+    };
+    for len in 0..12 {
+        let body = Dice::new(len as u64).bytes(len);
+        for (first, rest) in (0..14).flat_map(|first| (0..14).map(move |rest| (first, rest))) {
+            assert_eq!(states(&body, &[first, rest, rest, rest]), states(&body, &[]));
+        }
+    }
 }
 
 #[test]

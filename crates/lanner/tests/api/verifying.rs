@@ -166,6 +166,18 @@ fn each_fault_of_an_encoding_is_named() {
 }
 
 #[test]
+fn a_keys_fault_comes_before_one_of_the_signatures_body() {
+    for key in plain_keys() {
+        let mut public = key.verifying_key().as_bytes().to_vec();
+        let mut signature = key.sign(MESSAGE).unwrap();
+        public[1..3].fill(0xff);
+        signature[41..].fill(0);
+        let verdict = lanner::verify(key.scheme(), &public, MESSAGE, &signature);
+        assert!(matches!(verdict, Err(Error::InvalidPublicKey(_))), "{verdict:?}");
+    }
+}
+
+#[test]
 fn no_scheme_takes_anothers_signature() {
     for signer in keys() {
         let signature = signature_by(signer, Form::Padded, MESSAGE);
