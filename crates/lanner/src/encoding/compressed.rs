@@ -65,10 +65,14 @@ impl<'a> Scan<'a> {
             self.state = self.states[self.done - 1].into();
         }
         let (transitions, places): (&[u64; 256], _) = (&TRANSITIONS, self.done..self.done + count);
-        self.done = places.end;
-        for (after, &byte) in self.states[places.clone()].iter_mut().zip(&self.body[places]) {
-            self.state = transitions[usize::from(byte)] >> (self.state % 64);
-            *after = self.state as u8;
+        if let (Some(afters), Some(bytes)) =
+            (self.states.get_mut(places.clone()), self.body.get(places))
+        {
+            for (after, &byte) in afters.iter_mut().zip(bytes) {
+                self.state = transitions[usize::from(byte)] >> (self.state % 64);
+                *after = self.state as u8;
+            }
+            self.done += count;
         }
     }
 }
