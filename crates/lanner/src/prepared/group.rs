@@ -13,7 +13,6 @@ use crate::{
     memory::{cut, total},
     ntru::Workspace,
     random::{
-        chacha::Seed,
         lanes::{Input, Outputs, hash_each, lane_count},
         point::hash_to_point,
         shake::{Shake256, Squeezer},
@@ -71,8 +70,8 @@ impl<'a> Group<'a> {
             .map(|memory| Workspace::over(memory, n))
             .collect();
         scrub_stack_after::<GROUP_FRAMES, _>(|| {
-            let salts: Vec<_> =
-                randomness[..count].iter().map(|bytes| key.hedge.salt(simd, bytes)).collect();
+            let randomness = &randomness[..count];
+            let salts = key.hedge.salts(simd, randomness, &mut self.hashes[0]);
             let inputs: Vec<_> = (0..count).map(|i| [&salts[i][..], &[], message(i)]).collect();
             let sign_alone = |i: usize, hash: &mut Squeezer, work: &mut Workspace| {
                 key.sign(
@@ -91,12 +90,12 @@ impl<'a> Group<'a> {
                 });
             };
 
-            let mut seeds = [Seed::default(); Self::LEN];
+            let mut points = [[0; _]; Self::LEN];
             hash_all(simd, &inputs, n, &mut self.hashes[0], &mut |i, hash| {
-                let c = hash_to_point(simd, hash, works[i].c);
-                seeds[i] = key.hedge.seed(simd, &randomness[i], &c);
+                points[i] = hash_to_point(simd, hash, works[i].c);
                 Ok(())
             })?;
+            let seeds = key.hedge.seeds(simd, randomness, &points, &mut self.hashes[0]);
             falcon.sample_abreast(simd, &mut works, &seeds, abreast);
 
             for (i, work) in works.iter_mut().enumerate() {

@@ -86,6 +86,29 @@ pub(crate) fn hash_each<S: Simd, T: Sideline>(
     }
 }
 
+/// [`Shake256::digest`] of `count` inputs, at most [`MAX_LANES`].
+pub(crate) fn digests<'a, S: Simd, const N: usize>(
+    simd: S,
+    count: usize,
+    input: impl Fn(usize) -> Input<'a>,
+    room: &mut Outputs,
+) -> [[u8; N]; MAX_LANES] {
+    let inputs: [_; MAX_LANES] =
+        core::array::from_fn(|i| if i < count { input(i) } else { [&[][..]; 3] });
+    let groups = inputs[..count].chunks(lane_count::<S>());
+    for (inputs, room) in groups.zip(room.chunks_exact_mut(lane_count::<S>())) {
+        let states = &mut [S::KeccakLanes::zeroed(); 25];
+        absorb_short(simd, inputs, states);
+        permute_lanes(simd, states, 1, room, &mut [(); 0]);
+    }
+    // Past `count`, the room holds what it held before, which may be secret.
+    let mut digests = [[0; N]; MAX_LANES];
+    for (digest, blocks) in digests[..count].iter_mut().zip(room) {
+        digest.copy_from_slice(&blocks[0][..N]);
+    }
+    digests
+}
+
 /// Absorbs and pads each input in its lane. The lanes end together, so shorter inputs start later.
 fn absorb_short<S: Simd>(simd: S, inputs: &[Input], states: &mut [S::KeccakLanes; 25]) {
     let lanes = lane_count::<S>();

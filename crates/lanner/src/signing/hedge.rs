@@ -17,6 +17,7 @@ use crate::{
     arch::{Block, Secret, Simd, declassify},
     random::{
         chacha::{ChaCha, Seed},
+        lanes::{MAX_LANES, Outputs, digests},
         point::Fingerprint,
         shake::Shake256,
     },
@@ -47,6 +48,10 @@ pub(crate) const PINNED_CENTRES: &[(&str, [u64; 2])] = &[
 
 /// Names the way from a seed to a key, which must never change.
 const KEY_DERIVATION: &[u8] = b"lanner-keygen-v1";
+
+/// The purposes of a salt and of a seed that serve one message.
+const SALT: &[u8; 7] = b"salt   ";
+const SAMPLER: &[u8; 7] = b"sampler";
 
 /// What the random source gives for one operation: as many bits as a salt.
 pub(crate) type Randomness = Zeroizing<Salt>;
@@ -112,6 +117,14 @@ impl Hedge {
         Self { key_digest, count: AtomicUsize::new(0) }
     }
 
+    /// What every salt and seed of one purpose hashes first.
+    fn prefix(&self, purpose: &[u8; 7]) -> [u8; 39] {
+        let mut prefix = [0; _];
+        prefix[..32].copy_from_slice(&*self.key_digest);
+        prefix[32..].copy_from_slice(purpose);
+        prefix
+    }
+
     /// One permutation: the longest input is one byte short of the rate.
     fn derive<S: Simd, const N: usize>(
         &self,
@@ -120,17 +133,41 @@ impl Hedge {
         randomness: &Salt,
         detail: &[u8],
     ) -> [u8; N] {
-        Shake256::digest(simd, &[&*self.key_digest, purpose, randomness, detail])
+        Shake256::digest(simd, &[&self.prefix(purpose), randomness, detail])
     }
 
     /// The salt r. The specification draws it directly; a weak source could then choose it.
     pub fn salt<S: Simd>(&self, simd: S, randomness: &Salt) -> Salt {
-        declassify(self.derive(simd, b"salt   ", randomness, &[]), "the salt is sent")
+        declassify(self.derive(simd, SALT, randomness, &[]), "the salt is sent")
     }
 
     /// The sampler's seed for the point that [`Self::salt`] and a message hash to.
     pub fn seed<S: Simd>(&self, simd: S, randomness: &Salt, point: &Fingerprint) -> Seed {
-        self.derive(simd, b"sampler", randomness, point)
+        self.derive(simd, SAMPLER, randomness, point)
+    }
+
+    /// [`Self::salt`] for up to [`MAX_LANES`] signatures, in vector lanes. The owner wipes `room`.
+    pub fn salts<S: Simd>(
+        &self,
+        simd: S,
+        randomness: &[Salt],
+        room: &mut Outputs,
+    ) -> [Salt; MAX_LANES] {
+        let prefix = &self.prefix(SALT);
+        let salts = digests(simd, randomness.len(), |i| [prefix, &randomness[i], &[]], room);
+        declassify(salts, "the salts are sent")
+    }
+
+    /// [`Self::seed`], likewise.
+    pub fn seeds<S: Simd>(
+        &self,
+        simd: S,
+        randomness: &[Salt],
+        points: &[Fingerprint],
+        room: &mut Outputs,
+    ) -> [Seed; MAX_LANES] {
+        let prefix = &self.prefix(SAMPLER);
+        digests(simd, randomness.len(), |i| [prefix, &randomness[i], &points[i]], room)
     }
 
     /// A salt and a seed for work that is done before the message is known. With no point to mix in,

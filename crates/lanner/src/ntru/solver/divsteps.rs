@@ -12,8 +12,8 @@ pub(super) const STEPS: usize = 30;
 /// The steps that are made within single words.
 const RUN: usize = STEPS / 2;
 
-/// How often a round pauses for other work.
-pub(super) const PAUSES: usize = 6;
+/// How often a round pauses for other work. A microcontroller has no idle units to fill.
+pub(super) const PAUSES: usize = if cfg!(microcontroller) { 2 } else { 6 };
 
 type Word = Wrapping<i64>;
 
