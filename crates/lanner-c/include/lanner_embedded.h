@@ -66,11 +66,11 @@ LANNER_VERIFIER(online_falcon512_roundoff, 899, 2295)
         uint8_t public_key[lanner_##scheme##_public_key_size],        \
         uint8_t private_key[private_key_size], lanner_##scheme##_keygen_scratch *scratch);
 
-LANNER_KEYGEN(falcon512, 1281, 40832)
-LANNER_KEYGEN(falcon1024, 2305, 83456)
-LANNER_KEYGEN(online_falcon512, 1283, 40832)
-LANNER_KEYGEN(online_falcon1024, 2307, 83456)
-LANNER_KEYGEN(online_falcon512_roundoff, 1283, 40832)
+LANNER_KEYGEN(falcon512, 1281, 28544)
+LANNER_KEYGEN(falcon1024, 2305, 58624)
+LANNER_KEYGEN(online_falcon512, 1283, 28544)
+LANNER_KEYGEN(online_falcon1024, 2307, 58624)
+LANNER_KEYGEN(online_falcon512_roundoff, 1283, 28544)
 
 // lanner_SCHEME_sign() signs straight from a raw private key, which it checks in full. It fills
 // `signature` with the padded form, whose first `*compressed_len` bytes are the compressed form.
@@ -118,7 +118,7 @@ LANNER_SIGNER(falcon1024, 51328, 86440, 30848)
     void lanner_##scheme##_clear(lanner_##scheme##_token *token);
 
 LANNER_TOKEN(online_falcon512, 26752, 18416, 10368)
-LANNER_TOKEN(online_falcon1024, 54784, 36336, 20608)
+LANNER_TOKEN(online_falcon1024, 54528, 36336, 20608)
 LANNER_TOKEN(online_falcon512_roundoff, 26752, 18416, 10368)
 
 #undef LANNER_OPAQUE

@@ -55,8 +55,9 @@ impl<'a> Token<'a> {
         let (t, x2) = (&mut work.scratch.coordinates(), &mut *work.s2);
         basis.target(simd, masked_c, t);
         round(simd, t.z1, t.room);
-        if self.profile.preimage == Preimage::NearestPlane {
-            basis.adjust_t0(simd, t);
+        match self.profile.preimage {
+            Preimage::NearestPlane => basis.adjust_t0(simd, t),
+            Preimage::RoundOff => basis.plain_t0(simd, t),
         }
         round(simd, t.z0, t.room);
         basis.s2(simd, t, x2);

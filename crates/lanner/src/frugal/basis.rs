@@ -123,7 +123,7 @@ pub(super) fn adjusted_t0<S: Simd>(
     let [f, big_f, l10_conjugate, z1] =
         [f, big_f, l10_conjugate, z1].map(cast_slice::<_, Complex<Inlined<S>>>);
     for (i, c) in cast_slice_mut(c).iter_mut().enumerate() {
-        *c = slot::adjust_t0(slot::t0(*c, big_f[i]), slot::t1(*c, f[i]), z1[i], l10_conjugate[i]);
+        *c = slot::adjusted_t0(*c, [f[i], big_f[i]], z1[i], l10_conjugate[i]);
     }
 }
 

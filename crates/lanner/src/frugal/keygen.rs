@@ -11,9 +11,9 @@ use crate::{
     ring::fft::flat,
 };
 
-/// The memory of [`generate`]: the scratch that [`ntru_gen`] draws pairs in, and the rest.
+/// The memory of [`generate`]: the scratch that holds the pair of [`ntru_gen`], and the rest.
 pub(crate) const fn layout(n: usize) -> [usize; 2] {
-    [3 * fft_blocks(n) + blocks_for::<i16>(2 * n), total(rest_layout(n))]
+    [blocks_for::<i16>(2 * n), total(rest_layout(n))]
 }
 
 const fn rest_layout(n: usize) -> [usize; 2] {

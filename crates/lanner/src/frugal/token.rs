@@ -83,7 +83,7 @@ pub(crate) fn presign<S: Simd>(
     let [basis, bytes] = cut(token, token_layout(profile));
     let (encoded, head) = cast_slice_mut(bytes).split_at_mut(key_len(profile));
 
-    // Until the key is found, the memory of its basis is free to draw pairs in.
+    // Until the key is found, the memory of its basis is free to hold pairs.
     let (salt, seed) = hedge.salt_and_seed_ahead(simd, Purpose::MaskedKey, randomness);
     let h = keygen::generate(simd, parameters, &seed, encoded, [basis, memory])?;
     write_certified(profile, long_term[ONLINE_PREFIX_LEN - 1], h, head);

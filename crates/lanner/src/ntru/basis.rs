@@ -113,31 +113,39 @@ impl<'a> Basis<'a> {
         Ok(Checked { h, coefficients: [f, g, big_f, big_g], diagonal })
     }
 
-    /// t = (c, 0) B^-1 = (-cF/q, cf/q), the target of Falcon's Sign (algorithm 10).
+    /// Begins t = (c, 0) B^-1 = (-cF/q, cf/q), the target of Falcon's Sign (algorithm 10), by writing
+    /// t1. [`Self::adjust_t0`] or [`Self::plain_t0`] then writes t0.
     pub fn target<S: Simd>(&self, simd: S, c: &[i16], t: &mut Coordinates) {
         fft::forward(simd, c, t.z0);
-        let [f, big_f] = [self.f, self.big_f].map(slots::<S>);
-        let [z0, z1, t1] = [&mut *t.z0, t.z1, t.t1].map(slots_mut::<S>);
+        let ([f, c], t1) = ([self.f, t.z0].map(slots::<S>), slots_mut::<S>(t.z1));
         kernel!(simd, {
             for i in 0..f.len() {
-                let c = z0[i];
-                z0[i] = slot::t0(c, big_f[i]);
-                t1[i] = slot::t1(c, f[i]);
-                z1[i] = t1[i];
+                t1[i] = slot::t1(c[i], f[i]);
             }
         });
         #[cfg(all(test, feature = "std"))]
-        crate::pinning::tests::plant_regrouping(simd, c, self.f, t);
+        crate::pinning::tests::plant_regrouping::<S>(self.f, t);
     }
 
-    /// Once z1 is sampled, replaces t0 with t0' = t0 + (t1 - z1) L10. Sampling near that lets z0 make
-    /// up for the distance between z1 and t1.
+    /// Once z1 is sampled, writes t0' = t0 + (t1 - z1) L10. Sampling near that lets z0 make up for
+    /// the distance between z1 and t1.
     pub fn adjust_t0<S: Simd>(&self, simd: S, t: &mut Coordinates) {
-        let [l10_conjugate, t1, z1] = [self.l10_conjugate, t.t1, t.z1].map(slots::<S>);
-        let t0 = slots_mut::<S>(t.z0);
+        let [f, big_f, l10_conjugate, z1] =
+            [self.f, self.big_f, self.l10_conjugate, t.z1].map(slots::<S>);
+        let z0 = slots_mut::<S>(t.z0);
         kernel!(simd, {
-            for i in 0..l10_conjugate.len() {
-                t0[i] = slot::adjust_t0(t0[i], t1[i], z1[i], l10_conjugate[i]);
+            for i in 0..f.len() {
+                z0[i] = slot::adjusted_t0(z0[i], [f[i], big_f[i]], z1[i], l10_conjugate[i]);
+            }
+        })
+    }
+
+    /// Writes t0 itself, for a round-off that takes no account of z1.
+    pub fn plain_t0<S: Simd>(&self, simd: S, t: &mut Coordinates) {
+        let (big_f, z0) = (slots::<S>(self.big_f), slots_mut::<S>(t.z0));
+        kernel!(simd, {
+            for (z0, &big_f) in z0.iter_mut().zip(big_f) {
+                *z0 = slot::t0(*z0, big_f);
             }
         })
     }

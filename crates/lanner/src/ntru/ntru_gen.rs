@@ -3,14 +3,11 @@
 //! The specification tests that f is invertible before it tests the pair's lengths. Here the scheme's
 //! own tests come first, as they drop more pairs. Either order keeps the same pairs.
 
-use bytemuck::cast_slice_mut;
-
 use super::{Workspace, basis::invertible, solver::ntru_solve};
 use crate::{
     Error, Result,
     arch::{Block, Simd},
     encoding::keys::encode_private,
-    memory::{blocks_for, fft_blocks},
     random::chacha::Rows,
     ring::Degree,
 };
@@ -20,7 +17,7 @@ pub(crate) trait Pairs {
     fn degree(&self) -> Degree;
 
     /// Draws f and then g, each with an odd sum, and tells whether the scheme's own tests keep
-    /// them. `room` holds three FFTs.
+    /// them. `room` holds at least three FFTs.
     fn draw<S: Simd>(&self, simd: S, rows: &mut Rows, f_g: &mut [i16], room: &mut [Block]) -> bool;
 }
 
@@ -47,10 +44,10 @@ pub(crate) fn ntru_gen<S: Simd>(
 ) -> Result<()> {
     let degree = pairs.degree();
     let (n, big_f) = (degree.n(), &mut *work.s2);
-    let [room, f_g] = work.scratch.cut([3 * fft_blocks(n), blocks_for::<i16>(2 * n)]);
-    let f_g = cast_slice_mut(f_g);
+    let f_g = work.scratch.values(2 * n);
     for _ in 0..MAX_PAIRS {
-        if !pairs.draw(simd, rows, f_g, room) {
+        // The solver's memory is idle until a pair is kept.
+        if !pairs.draw(simd, rows, f_g, solver) {
             continue;
         }
         let (f, g) = f_g.split_at(n);

@@ -23,15 +23,15 @@ pub(crate) fn t1<R: Real>(c: Complex<R>, f: Complex<R>) -> Complex<R> {
     (c * f).scale(R::splat(INVERSE_Q))
 }
 
-/// t0' = t0 + (t1 - z1) L10.
+/// t0' = t0 + (t1 - z1) L10, for the target of c.
 #[inline(always)]
-pub(crate) fn adjust_t0<R: Real>(
-    t0: Complex<R>,
-    t1: Complex<R>,
+pub(crate) fn adjusted_t0<R: Real>(
+    c: Complex<R>,
+    [f, big_f]: [Complex<R>; 2],
     z1: Complex<R>,
     l10_conjugate: Complex<R>,
 ) -> Complex<R> {
-    t0 + (t1 - z1).mul_conjugate(l10_conjugate)
+    t0(c, big_f) + (t1(c, f) - z1).mul_conjugate(l10_conjugate)
 }
 
 /// All ones where fG - gF is not q.

@@ -21,17 +21,16 @@ pub(crate) struct Workspace<'a> {
     pub scratch: Scratch<'a>,
 }
 
-/// The room of some FFTs, usually four. A step borrows it under one view, so no two steps can hold it at once.
+/// The room of some FFTs, usually three. A step borrows it under one view, so no two steps can hold it at once.
 pub(crate) struct Scratch<'a>(&'a mut [Block]);
 
 /// The target t = (t0, t1) on its way to the lattice point z = (z0, z1), all as FFTs.
 pub(crate) struct Coordinates<'a> {
-    /// Starts as t0, and a sampler replaces it in place.
+    /// Holds c until z1 is sampled, since t0 and t1 both follow from it. It then becomes t0, which a
+    /// sampler replaces in place.
     pub z0: &'a mut [Block],
-    /// Starts as t1, likewise.
+    /// Starts as t1, and a sampler replaces it in place.
     pub z1: &'a mut [Block],
-    /// Stays, for t1 - z1.
-    pub t1: &'a mut [Block],
     /// One FFT for the sampler to work in.
     pub room: &'a mut [Block],
 }
@@ -39,8 +38,8 @@ pub(crate) struct Coordinates<'a> {
 impl Scratch<'_> {
     #[inline]
     pub fn coordinates(&mut self) -> Coordinates<'_> {
-        let [z0, z1, t1, room] = self.cut([self.0.len() / 4; 4]);
-        Coordinates { z0, z1, t1, room }
+        let [z0, z1, room] = self.cut([self.0.len() / 3; 3]);
+        Coordinates { z0, z1, room }
     }
 
     /// The parts of a step's own layout.
@@ -66,7 +65,7 @@ impl Scratch<'_> {
 
 impl<'a> Workspace<'a> {
     const fn layout(n: usize) -> [usize; 2] {
-        [4 * fft_blocks(n), Self::polynomial_blocks(n)]
+        [3 * fft_blocks(n), Self::polynomial_blocks(n)]
     }
 
     const fn polynomial_layout(n: usize) -> [usize; 2] {

@@ -9,7 +9,7 @@ use crate::{
     ntru::Coordinates,
     ring::{
         Q,
-        fft::{self, slots, slots_mut},
+        fft::{slots, slots_mut},
     },
 };
 
@@ -20,13 +20,12 @@ mod outputs;
 std::thread_local!(static IS_PLANTED: Cell<bool> = const { Cell::new(false) });
 
 /// Where this thread has asked for it, computes t1 as (c/q) f instead of (c f)/q.
-pub(crate) fn plant_regrouping<S: Simd>(simd: S, c: &[i16], f: &[Block], t: &mut Coordinates) {
+pub(crate) fn plant_regrouping<S: Simd>(f: &[Block], t: &mut Coordinates) {
     if IS_PLANTED.get() {
-        fft::forward(simd, c, t.t1);
-        for (t1, &f) in slots_mut::<S>(t.t1).iter_mut().zip(slots::<S>(f)) {
-            *t1 = t1.scale(S::F64::splat(1.0 / f64::from(Q))) * f;
+        let factors = slots::<S>(t.z0).iter().zip(slots::<S>(f));
+        for (t1, (c, &f)) in slots_mut::<S>(t.z1).iter_mut().zip(factors) {
+            *t1 = c.scale(S::F64::splat(1.0 / f64::from(Q))) * f;
         }
-        t.z1.copy_from_slice(t.t1);
     }
 }
 
