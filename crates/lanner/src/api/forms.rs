@@ -205,7 +205,7 @@ pub fn private_coefficients(key: &SigningKey) -> Result<[Zeroizing<Vec<i16>>; 4]
     let (rules, engine) = (key.scheme().key_rules(), Engine::for_signing()?);
     let encoded = &key.as_bytes()[key.scheme().key_prefix_len()..];
     let basis = &mut SecretBuffer::zeroed(Basis::blocks(rules.n()));
-    Workspace::with(rules.degree, |work| {
+    Workspace::try_with(rules.degree, |work| {
         let checked = dispatch!(engine, |simd| Basis::expand(simd, rules, encoded, basis, work));
         let coefficients = checked.map_err(Error::InvalidPrivateKey)?.coefficients;
         Ok(coefficients.map(|values| Zeroizing::new(values.to_vec())))

@@ -162,7 +162,7 @@ impl Signer {
         form: Form,
     ) -> Result<Vec<u8>> {
         let salted = (&self.salt, hash);
-        Workspace::with(self.scheme.key_rules().degree, |work| match &mut self.job {
+        Workspace::try_with(self.scheme.key_rules().degree, |work| match &mut self.job {
             Job::Hedged(key, randomness) => {
                 key.sign(simd, salted, Draws::Hedged(&key.hedge, randomness), form, work)
             }

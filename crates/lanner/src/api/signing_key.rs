@@ -103,7 +103,7 @@ impl SigningKey {
         let (prefix, key) = check_prefix(scheme, bytes, scheme.private_key_len())
             .map_err(Error::InvalidPrivateKey)?;
         Self::from_parts(dispatch!(Engine::for_signing()?, |simd| {
-            Workspace::with(scheme.key_rules().degree, |work| {
+            Workspace::try_with(scheme.key_rules().degree, |work| {
                 Self::load(simd, scheme, prefix, key, work)
             })
         })?)

@@ -54,7 +54,8 @@ pub(crate) use secret::opaque;
 #[cfg(any(microcontroller, all(test, feature = "std")))]
 pub(crate) use secret::pinned;
 pub(crate) use secret::{
-    Secret, declassify, declassify_slice, in_own_frame, scrub_stack_after, wipe,
+    Secret, declassify, declassify_slice, in_own_frame, scrub_stack_after, try_and_scrub_stack,
+    wipe,
 };
 #[cfg(feature = "alloc")]
 pub(crate) use secret::{SecretBuffer, Wiped};

@@ -87,6 +87,25 @@ pub(crate) fn scrub_stack_after<const BYTES: usize, T>(work: impl FnOnce() -> T)
     in_own_frame(work)
 }
 
+/// [`scrub_stack_after`], for work that may fail. The bytes of a `Result` that its variant leaves unused
+/// are whatever lay on the stack, and returning it whole would carry them past the scrub. So only its
+/// content leaves.
+#[inline(always)]
+pub(crate) fn try_and_scrub_stack<const BYTES: usize, T, E>(
+    work: impl FnOnce() -> Result<T, E>,
+) -> Result<T, E> {
+    let (mut value, mut error) = (None, None);
+    scrub_stack_after::<BYTES, ()>(|| match work() {
+        Ok(it) => value = Some(it),
+        Err(it) => error = Some(it),
+    });
+    match (value, error) {
+        (Some(value), _) => Ok(value),
+        (_, Some(error)) => Err(error),
+        (None, None) => unreachable!(),
+    }
+}
+
 /// A value that is wiped when dropped. Moving it leaves a copy, so fill it where it stays, or move
 /// it only within [`scrub_stack_after`].
 #[derive(Clone)]

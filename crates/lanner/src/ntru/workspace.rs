@@ -3,7 +3,7 @@
 use bytemuck::cast_slice_mut;
 
 use crate::{
-    arch::{Block, Secret, scrub_stack_after},
+    arch::{Block, Secret, try_and_scrub_stack},
     memory::{blocks_for, cut, fft_blocks, total},
     random::point::SLACK,
     ring::Degree,
@@ -38,7 +38,8 @@ pub(crate) struct Coordinates<'a> {
 impl Scratch<'_> {
     #[inline]
     pub fn coordinates(&mut self) -> Coordinates<'_> {
-        let [z0, z1, room] = self.cut([self.0.len() / 3; 3]);
+        // A third, without a division: the length is three times a power of two.
+        let [z0, z1, room] = self.cut([1 << self.0.len().trailing_zeros(); 3]);
         Coordinates { z0, z1, room }
     }
 
@@ -95,15 +96,31 @@ impl<'a> Workspace<'a> {
     }
 
     /// Runs `work` in a workspace on the stack, then wipes that and the stack beneath it.
-    pub fn with<T>(degree: Degree, work: impl FnOnce(&mut Workspace) -> T) -> T {
+    pub fn try_with<T, E>(
+        degree: Degree,
+        work: impl FnOnce(&mut Workspace) -> Result<T, E>,
+    ) -> Result<T, E> {
         #[inline(never)]
-        fn sized<const BLOCKS: usize, T>(n: usize, work: impl FnOnce(&mut Workspace) -> T) -> T {
+        fn sized<const BLOCKS: usize, T, E>(
+            n: usize,
+            work: impl FnOnce(&mut Workspace) -> Result<T, E>,
+        ) -> Result<T, E> {
             let mut memory = Secret::<[Block; BLOCKS]>::zeroed();
-            scrub_stack_after::<DEEPEST_FRAMES, _>(|| work(&mut Workspace::over(&mut *memory, n)))
+            try_and_scrub_stack::<DEEPEST_FRAMES, _, _>(|| {
+                work(&mut Workspace::over(&mut *memory, n))
+            })
         }
         match degree {
-            Degree::N512 => sized::<{ Workspace::blocks(512) }, _>(degree.n(), work),
-            Degree::N1024 => sized::<{ Workspace::blocks(1024) }, _>(degree.n(), work),
+            Degree::N512 => sized::<{ Workspace::blocks(512) }, _, _>(degree.n(), work),
+            Degree::N1024 => sized::<{ Workspace::blocks(1024) }, _, _>(degree.n(), work),
         }
+    }
+
+    /// [`Self::try_with`], for work that cannot fail.
+    #[allow(dead_code, reason = "only the lab and the checks have such work")]
+    pub fn with<T>(degree: Degree, work: impl FnOnce(&mut Workspace) -> T) -> T {
+        let Ok(value) =
+            Self::try_with(degree, |space| Ok::<_, core::convert::Infallible>(work(space)));
+        value
     }
 }

@@ -48,7 +48,7 @@ impl Ahead {
             (salt, Box::new(Wiped::new(Self { key: signing_key, generators, drawn })))
         };
         let presignature = |blocks, draw: &dyn Fn(&mut Self)| {
-            Workspace::with(degree, |_| {
+            Workspace::try_with(degree, |_| {
                 let (salt, mut ahead) = blank(Key::Sampling(Arc::clone(key)), blocks);
                 draw(&mut ahead);
                 Ok(vec![(salt, ahead)])

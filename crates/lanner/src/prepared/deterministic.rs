@@ -86,7 +86,7 @@ fn tested_engine() -> Result<Engine> {
     let engine = backend.engine()?;
     if LAST_TO_PASS.load(Relaxed) != backend as u8 {
         let (engine, memory) = (engine.checked()?, &mut SecretBuffer::zeroed(self_test::BLOCKS));
-        Workspace::with(ALGORAND_1024.rules.degree, |work| {
+        Workspace::try_with(ALGORAND_1024.rules.degree, |work| {
             dispatch!(engine, |simd| self_test::run(simd, memory, work))
         })?;
         LAST_TO_PASS.store(backend as u8, Relaxed);

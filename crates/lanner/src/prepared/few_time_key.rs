@@ -64,7 +64,7 @@ pub(crate) fn load_sampling_key<S: Simd>(
     let len = profile.head_len() + scheme.private_key_len() - ONLINE_PREFIX_LEN;
     let uses = check_prefix(scheme, bytes, len)?.0[ONLINE_PREFIX_LEN - 1];
     let (head, encoded) = bytes.split_at(profile.head_len());
-    Workspace::with(profile.rules.degree, |work| {
+    Workspace::try_with(profile.rules.degree, |work| {
         let (mut key, h) = PrivateKey::load(simd, scheme, &[], encoded, work)?;
         let mut own_head = head.to_vec();
         write_certified(profile, uses, h, &mut own_head);

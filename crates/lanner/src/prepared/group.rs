@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use super::{Expanded, PrivateKey};
 use crate::{
     Form, Result,
-    arch::{Block, SecretBuffer, Simd, scrub_stack_after},
+    arch::{Block, SecretBuffer, Simd, try_and_scrub_stack},
     falcon::{ABREAST, abreast_blocks},
     memory::{cut, total},
     ntru::Workspace,
@@ -69,7 +69,7 @@ impl<'a> Group<'a> {
         let mut works: Vec<_> = (workspaces.chunks_exact_mut(Workspace::blocks(n)).take(count))
             .map(|memory| Workspace::over(memory, n))
             .collect();
-        scrub_stack_after::<GROUP_FRAMES, _>(|| {
+        try_and_scrub_stack::<GROUP_FRAMES, _, _>(|| {
             let randomness = &randomness[..count];
             let salts = key.hedge.salts(simd, randomness, &mut self.hashes[0]);
             let inputs: Vec<_> = (0..count).map(|i| [&salts[i][..], &[], message(i)]).collect();

@@ -22,7 +22,7 @@ pub(crate) use private_key::{Expanded, PrivateKey, SharedKey};
 
 use crate::{
     Error, Result,
-    arch::{SecretBuffer, Simd, scrub_stack_after},
+    arch::{SecretBuffer, Simd, try_and_scrub_stack},
     encoding::keys::private_key_len,
     ntru::{MAX_KEYS, Pairs, Workspace, ntru_gen, solver},
     random::chacha::{ChaCha, Rows, Seed},
@@ -31,11 +31,14 @@ use crate::{
 /// Stack that making a key may touch, and that is scrubbed.
 const SEARCH_FRAMES: usize = 36 * 1024;
 
-/// [`Workspace::with`], for work that makes a key. This workspace is on the heap, which leaves the
+/// [`Workspace::try_with`], for work that makes a key. This workspace is on the heap, which leaves the
 /// stack to the solver.
-pub(crate) fn with_search_workspace<T>(n: usize, work: impl FnOnce(&mut Workspace) -> T) -> T {
+pub(crate) fn with_search_workspace<T>(
+    n: usize,
+    work: impl FnOnce(&mut Workspace) -> Result<T>,
+) -> Result<T> {
     let mut memory = SecretBuffer::zeroed(Workspace::blocks(n));
-    scrub_stack_after::<SEARCH_FRAMES, _>(|| work(&mut Workspace::over(&mut memory, n)))
+    try_and_scrub_stack::<SEARCH_FRAMES, _, _>(|| work(&mut Workspace::over(&mut memory, n)))
 }
 
 /// What `load` makes of the first encoded key from this seed that it takes. `work` comes from

@@ -103,7 +103,6 @@ impl Subject {
             || drop(std::hint::black_box(Box::new(key.verifying_key().clone())));
         let mut harmless = heap::record(prepared_public_key).freed;
         harmless.push(randomness.clone());
-        harmless.extend(public::signatures(&inputs[0]));
         harmless.extend(token.iter().map(|it| it[..it.len() - key.as_bytes().len() + 2].to_vec()));
         Self { inputs, secrets, harmless }
     }

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// The signatures that the operations make, or would make if they went on.
-pub fn signatures(it: &Inputs) -> Vec<Vec<u8>> {
+fn signatures(it: &Inputs) -> Vec<Vec<u8>> {
     let fresh = || it.reloaded().key;
     let mut all =
         batch::sign_with_rng(&mut it.rng(), it.form(), &fresh(), &[b""; 5], Threads::ONE).unwrap();

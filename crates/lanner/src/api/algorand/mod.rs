@@ -28,7 +28,7 @@ use crate::{Error, KeyFault, Result, Scheme, SignatureFault, VerifyingKey, rules
 #[cfg(feature = "alloc")]
 use crate::{
     Form, SigningKey,
-    arch::{SecretBuffer, scrub_stack_after},
+    arch::{SecretBuffer, try_and_scrub_stack},
     forms,
     rules::{BODY_START, SIGNATURE},
 };
@@ -45,7 +45,7 @@ pub const SCHEME: Scheme = Scheme::AlgorandFalcon1024;
 pub fn key_from_mnemonic(words: impl AsRef<[u8]>) -> Result<SigningKey> {
     /// Stack that reading a mnemonic may touch.
     const FRAMES: usize = 8 * 1024;
-    let seed = scrub_stack_after::<FRAMES, _>(|| {
+    let seed = try_and_scrub_stack::<FRAMES, _, _>(|| {
         mnemonic::seed(words.as_ref()).map(|seed| SecretBuffer::joined(&[&seed]))
     });
     SigningKey::from_seed(SCHEME, &seed.map_err(Error::InvalidMnemonic)?)

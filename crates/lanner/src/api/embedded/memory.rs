@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::arch::{Aligned, Block, Complex, scrub_stack_after, wipe};
+use crate::arch::{Aligned, Block, Complex, try_and_scrub_stack, wipe};
 
 /// Stack that each kind of work may touch, and that is scrubbed. `checks/run quick cortex_m` checks
 /// the figures for a microcontroller.
@@ -29,10 +29,10 @@ impl<const BLOCKS: usize> Scratch<BLOCKS> {
     #[inline(always)]
     pub(super) fn lend<const FRAMES: usize, T>(
         &mut self,
-        work: impl FnOnce(&mut [Block]) -> T,
-    ) -> T {
+        work: impl FnOnce(&mut [Block]) -> crate::Result<T>,
+    ) -> crate::Result<T> {
         let memory = WipedAfter(&mut self.0);
-        scrub_stack_after::<FRAMES, _>(|| work(memory.0))
+        try_and_scrub_stack::<FRAMES, _, _>(|| work(memory.0))
     }
 
     #[cfg(test)]

@@ -94,7 +94,8 @@ pub(super) fn extended_gcd<S: Simd>(
         let mut low = [a.integer(0), b.integer(0)];
         let (mut matrix, mut pending) = (Matrix::default(), 0..0);
         for left in (0..rounds).rev() {
-            let share = pending.len().div_ceil(8 * PAUSES) * 8;
+            // Enough whole vectors for each pause, found without a division.
+            let share = (pending.len() * const { 256usize.div_ceil(PAUSES) }).div_ceil(8 * 256) * 8;
             matrix = counter.round(
                 low,
                 #[inline(always)]
