@@ -54,8 +54,8 @@ fn draw_odd<S: Simd>(simd: S, rows: &mut Rows, tails: &SearchTree, polynomial: &
     })
 }
 
-/// A microcontroller has no use for more than one, and little stack.
-const ROWS_AT_ONCE: usize = if cfg!(microcontroller) { 1 } else { 8 };
+/// Several hide a search's latency. A microcontroller and WebAssembly keep the smaller code.
+const ROWS_AT_ONCE: usize = if cfg!(any(microcontroller, backend = "simd128")) { 1 } else { 8 };
 
 /// A word's top bit is the sign, and the magnitude is the number of entries above its other bits.
 #[inline(always)]
