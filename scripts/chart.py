@@ -30,7 +30,7 @@ def draw(axes: Axes) -> None:
     axes.set_yticks(range(len(rows)), [row[0] for row in rows])
     axes.invert_yaxis()
     axes.margins(x=0.08, y=0.02)
-    axes.set_xlabel("Times as fast, at degree 512 with AVX2")
+    axes.set_xlabel("Times as fast, at degree 512 with AVX-512")
 
 
 if __name__ == "__main__":
