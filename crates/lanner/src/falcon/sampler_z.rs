@@ -38,7 +38,8 @@ impl<S: Simd, E: Supply> SamplerZ<S> for TwoStreams<'_, E> {
         }
     }
 
-    /// Each stream has half the leaves. A batch lasts it about seven twigs, and five do all the chores.
+    /// Each stream does a chore after four of a twig's eight leaves. So it prepares a batch of
+    /// candidates in five twigs, and spends one in about seven.
     #[inline(always)]
     fn work_ahead(&mut self, simd: S, place: usize) {
         let chore = [Chore::Mix, Chore::Budget, Chore::Mix, Chore::Land][place % 4];
